@@ -118,6 +118,12 @@ def test_a_sweep_on_a_cluster_outlives_a_worker_and_resumes(
     assert (tmp_path / "results.csv").read_bytes() == undisturbed
 
 
+def test_local_workers_keep_no_profiles_which_would_grow_with_the_sweep():
+    with runner.Runner(None, 2) as local:
+        local._client.submit(time.sleep, 1.5).result()  # a profile is filed each second
+        assert local._client.profile()["count"] == 0
+
+
 def test_a_worker_with_other_software_refuses_the_job():
     with pytest.raises(MismatchError, match="Install the same versions"):
         perform(Job("model", "", software="another"))

@@ -132,7 +132,7 @@ def _measure(path: Path, job: Job) -> Finding:
         return {"status": Status.REFUSED, "reason": reason}
     figures = {name: measured[name] for name in LABELS if measured.get(name) is not None}
     if not core.manifest.constant_time:  # the model's count of the others is exact
-        figures["cycles"] = measure_cycles(core.path, core.curve)
+        figures["cycles"] = core.cycles()
     if job.energy:
         figures["energy_uj"] = power(path, liberty=liberty).energy_uj
     return {"figures": figures}
@@ -141,5 +141,4 @@ def _measure(path: Path, job: Job) -> Finding:
 def _verify(path: Path) -> Finding:
     if failures := verify(path, count=_RANDOM_CASES).failures:
         raise HardwareError(str(failures[0]))
-    core = locate_core(path)
-    return {"figures": {"cycles": measure_cycles(core.path, core.curve)}}
+    return {"figures": {"cycles": locate_core(path).cycles()}}

@@ -101,7 +101,9 @@ class Runner(ExitStack):
         from distributed import LocalCluster
 
         no_pages = {f"distributed.{who}.http.routes": () for who in ("scheduler", "worker")}
-        self.enter_context(dask.config.set(no_pages))
+        # Dask's profiler keeps the stacks that it samples, about 300 KiB for each second of work.
+        no_profiler = {"distributed.worker.profile.enabled": False}
+        self.enter_context(dask.config.set({**no_pages, **no_profiler}))
         # A spawned process would run the caller's script again, and no job needs anything from it.
         self.callback(sys.modules.__setitem__, "__main__", sys.modules["__main__"])
         sys.modules["__main__"] = ModuleType("__main__")
