@@ -35,7 +35,7 @@ def run_page(page, directory, leaving_out=()):
     """Run a page's commands in one shell, in a copy of the repository. Return the output."""
     script = [line for line in commands(page) if not any(text in line for text in leaving_out)]
     assert script, f"{page} has no commands"
-    for name in ("src", "examples", "benchmarks", "docs"):
+    for name in ("src", "tests", "examples", "benchmarks", "docs"):
         shutil.copytree(REPOSITORY / name, directory / name)
     shutil.copy(REPOSITORY / "README.md", directory)
     # The copy must be the package that runs, since a page may add a formula or a unit to it.
