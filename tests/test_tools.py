@@ -1,10 +1,11 @@
 import importlib.util
 import sys
 
+import psutil
 import pytest
 
 from curvesmith.errors import ToolError
-from curvesmith.tools import find_compiler, run_tool, run_yosys
+from curvesmith.tools import find_compiler, run_tool, run_yosys, watch_tool
 
 
 @pytest.fixture
@@ -65,3 +66,19 @@ def test_abc_runs_where_the_temporary_directory_has_a_space(tmp_path, monkeypatc
     monkeypatch.setenv("TMPDIR", str(spaced))
     (spaced / "m.v").write_text("module m (input [3:0] a, output y); assign y = ^a; endmodule")
     assert "$lut" in run_yosys(["read_verilog m.v", "synth -lut 4"], cwd=spaced)[-1000:]
+
+
+def test_a_watched_tool_is_killed_when_the_reader_has_seen_enough(tmp_path):
+    forever = "import os, time; print(os.getpid(), flush=True); time.sleep(3600)"
+    with watch_tool([sys.executable, "-c", forever], cwd=tmp_path, name="sleeper") as lines:
+        pid = int(next(lines))
+    assert not psutil.pid_exists(pid)
+
+
+def test_a_watched_tool_that_fails_says_why(tmp_path):
+    command = [sys.executable, "-c", "raise SystemExit('ERROR: no room')"]
+    with (
+        pytest.raises(ToolError, match="placer failed with status 1:\nERROR: no room"),
+        watch_tool(command, cwd=tmp_path, name="placer") as lines,
+    ):
+        list(lines)

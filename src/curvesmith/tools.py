@@ -8,7 +8,8 @@ import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -56,11 +57,38 @@ def run_tool(
         )
     except OSError as error:
         raise ToolError(f"cannot run {name}: {error.strerror}") from error
-    if finished.returncode:
-        raise ToolError(
-            f"{name} failed with status {finished.returncode}:\n{_excerpt(finished.stdout)}"
-        )
+    _check_status(name, finished.returncode, finished.stdout)
     return finished.stdout
+
+
+@contextmanager
+def watch_tool(command: Sequence[str | Path], *, cwd: Path, name: str) -> Iterator[Iterator[str]]:
+    """Give the lines that `command` prints as they come, and kill it if they are not all read."""
+    try:
+        process = subprocess.Popen(
+            command,
+            cwd=cwd,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        )
+    except OSError as error:
+        raise ToolError(f"cannot run {name}: {error.strerror}") from error
+
+    def lines() -> Iterator[str]:
+        log = []
+        for line in process.stdout or ():
+            log.append(line)
+            yield line
+        _check_status(name, process.wait(), "".join(log))
+
+    with process:
+        try:
+            yield lines()
+        finally:
+            process.kill()
 
 
 def run_yosys(commands: Sequence[str], *, cwd: Path) -> str:
@@ -143,6 +171,11 @@ def _configured_compiler(variable: str, setting: str) -> tuple[str, ...]:
         raise ToolError(f"{variable}={setting}: {error}. Correct or unset it.") from error
     fix = f"Correct or unset {variable}, or run `pip install 'curvesmith[compiler]'`."
     return (find_program(program, fix), *arguments)
+
+
+def _check_status(name: str, status: int, log: str) -> None:
+    if status:
+        raise ToolError(f"{name} failed with status {status}:\n{_excerpt(log)}")
 
 
 def _excerpt(log: str) -> str:

@@ -23,12 +23,12 @@ def cycles(design: str, settings: Settings = None) -> int:
 
 
 def area(
-    design: str, target: str, settings: Settings = None, *, every_recipe: bool = True, seed: int = 1
+    design: str, target: str, settings: Settings = None, *, every_recipe: bool = True
 ) -> FpgaReport:
     """Return what `report` gives for an FPGA, without the simulation."""
     core = locate_core(design, settings)
     return measure_fpga(
-        Rtl.of_folder(core.path, core.manifest.core), target, every_recipe=every_recipe, seed=seed
+        Rtl.of_folder(core.path, core.manifest.core), target, every_recipe=every_recipe
     )
 
 

@@ -28,9 +28,6 @@ _TARGETS = {
     "kummer127": _Cost(25_000, 12_000, 32),
 }
 _LEAST_MHZ = {"p256": 50}
-_CONGESTED = {
-    "p384": "With nextpnr's seed 2. `report` uses 1, which does not finish in 25 minutes."
-}
 
 _MEASURED = (
     ", simulated and then mapped by Yosys 0.69. Its LUTs count four for a RAM32M and one for a "
@@ -66,8 +63,8 @@ def size(preset: str) -> Iterator[Row]:
 
 
 def clock(preset: str) -> Iterator[Row]:
-    caveat, least = _CONGESTED.get(preset, ""), _LEAST_MHZ.get(preset)
-    rate = area(preset, "ecp5", seed=2 if caveat else 1).fmax_mhz or 0
+    routed, least = area(preset, "ecp5"), _LEAST_MHZ.get(preset)
+    rate, caveat = routed.fmax_mhz or 0, " ".join(routed.warnings)
     yield Row(_CLOCK, f"{preset}, MHz", None, rate, target=least, at_least=True, caveat=caveat)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from math import floor
 from typing import NamedTuple
 
 import curvesmith
@@ -12,7 +13,8 @@ from curvesmith.papers.measuring import ONE_RECIPE, area, beside_slices, cycles
 from curvesmith.papers.microcontroller import FULL_BITS, memory_within_the_papers, seconds
 from curvesmith.papers.rows import Paper, Row
 
-_CYCLES, _AREA, _CLOCK, _TIME = "1. Cycles", "2. Area", "3. Clock rate", "4. Time"
+_CYCLES, _AREA, _CLOCK = "1. Cycles", "2. Area", "3. Clock rate"
+_RATIO, _TIME, _ENERGY = "4. Clock rate over the paper preset's", "5. Time", "6. Energy, estimated"
 _LEAST_CLOCK_RATIO = 0.8
 
 
@@ -24,7 +26,6 @@ class _Rival(NamedTuple):
     family: str
     slices: int
     microseconds: float
-    timed_on: str  # ecp5 or asic: docs/tuning.md says why
     caveat: str = ""
     block_rams: int | None = None
 
@@ -32,11 +33,11 @@ class _Rival(NamedTuple):
 _SHORTER = "The paper's scalar has 160 bits, and its NAF is not constant-time."
 _STEPS = "The published figure is the paper's ladder steps alone."
 _RIVALS = {
-    "hecc83-compact-tuned": _Rival(38_875, 19_437, "xc2v", 2_316, 311, "ecp5", block_rams=6),
-    "hecc83-superscalar-tuned": _Rival(39_115, 9_778, "xc2v", 8_450, 391, "asic", _SHORTER),
-    "ecc163-superscalar-tuned": _Rival(27_981, 6_995, "xc2v", 8_450, 280, "asic", _SHORTER),
-    "edwards163-hybrid-tuned": _Rival(162 * 24, 1_944, "xc4v", 27_778, 17.5, "asic", _STEPS),
-    "hessian163-hybrid-tuned": _Rival(162 * 23, 1_863, "xc4v", 15_992, 15.9, "asic", _STEPS),
+    "hecc83-compact-tuned": _Rival(38_875, 19_437, "xc2v", 2_316, 311, block_rams=6),
+    "hecc83-superscalar-tuned": _Rival(39_115, 9_778, "xc2v", 8_450, 391, _SHORTER),
+    "ecc163-superscalar-tuned": _Rival(27_981, 6_995, "xc2v", 8_450, 280, _SHORTER),
+    "edwards163-hybrid-tuned": _Rival(162 * 24, 1_944, "xc4v", 27_778, 17.5, _STEPS),
+    "hessian163-hybrid-tuned": _Rival(162 * 23, 1_863, "xc4v", 15_992, 15.9, _STEPS),
 }
 _SHORT: Settings = {"algorithm.scalar_bits": 81}
 
@@ -85,20 +86,32 @@ def area_times_cycles() -> Iterator[Row]:
 
 
 def clock_ratio(preset: str) -> Iterator[Row]:
-    rival = _RIVALS[preset]
-    original, what = preset.removesuffix("-tuned"), f"{preset} on {rival.timed_on}"
-    before, after = (_clock(name, rival.timed_on) for name in (original, preset))
-    yield Row(_CLOCK, f"{original} on {rival.timed_on}, MHz", None, before)
-    least = round(_LEAST_CLOCK_RATIO * before, 1)
-    yield Row(_CLOCK, f"{what}, MHz", None, after, target=least, at_least=True)
+    """Compare a preset's clock with its paper preset's: on an ECP5, if both route there."""
+    pair = preset.removesuffix("-tuned"), preset
+    routed = [area(name, "ecp5") for name in pair]
+    for name, report in zip(pair, routed, strict=True):
+        if report.fmax_mhz:
+            yield Row(_CLOCK, f"{name} on ecp5, MHz", None, report.fmax_mhz)
+    target, (before, after) = "ecp5", (report.fmax_mhz for report in routed)
+    if not (before and after):
+        target, (before, after) = "asic", map(_clock_on_cells, pair)
+        for name, rate in zip(pair, (before, after), strict=True):
+            yield Row(_CLOCK, f"{name} on asic, MHz", None, rate)
+    what, ratio = f"{preset} on {target}", floor(1000 * after / before) / 1000
+    why = " ".join(warning for report in routed for warning in report.warnings)
+    least = _LEAST_CLOCK_RATIO
+    yield Row(_RATIO, what, None, ratio, target=least, at_least=True, caveat=why)
     time = round(cycles(preset) / after, 1)
-    yield Row(_TIME, f"{what}, µs", rival.microseconds, time, caveat=_OTHER_DEVICE)
+    yield Row(_TIME, f"{what}, µs", _RIVALS[preset].microseconds, time, caveat=_OTHER_DEVICE)
 
 
 def clock(preset: str) -> Iterator[Row]:
-    rate = _clock(preset, "asic")
-    yield Row(_CLOCK, f"{preset} on asic, MHz", None, rate)
-    yield Row(_TIME, f"{preset} on asic, µs", None, round(cycles(preset) / rate, 1))
+    rates = {"ecp5": area(preset, "ecp5").fmax_mhz, "asic": _clock_on_cells(preset)}
+    for target, rate in rates.items():
+        if rate:
+            what = f"{preset} on {target}"
+            yield Row(_CLOCK, f"{what}, MHz", None, rate)
+            yield Row(_TIME, f"{what}, µs", None, round(cycles(preset) / rate, 1))
 
 
 def low_power() -> Iterator[Row]:
@@ -109,13 +122,11 @@ def low_power() -> Iterator[Row]:
         curvesmith.power(design, settings=_SHORT).energy_uj for design in ("hecc81-lowpower", name)
     )
     what = f"{name}, over that of hecc81-lowpower"
-    yield Row("5. Energy, estimated", what, None, round(after / before, 3), target=0.5)
+    yield Row(_ENERGY, what, None, round(after / before, 3), target=0.5)
 
 
-def _clock(design: str, target: str) -> float:
-    if target == "asic":
-        return curvesmith.report(design, target).fmax_mhz or 0
-    return area(design, target).fmax_mhz or 0
+def _clock_on_cells(design: str) -> float:
+    return curvesmith.report(design, "asic").fmax_mhz or 0
 
 
 PAPER = Paper(
