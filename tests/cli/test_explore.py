@@ -130,6 +130,15 @@ def test_measured_figures_are_those_of_report_and_power():
 
 
 @pytest.mark.long
+def test_on_an_ecp5_the_goal_is_time_by_the_routed_clock():
+    toy = {"curve": "toy-ec-b7"}
+    found = curvesmith.explore("b233", {DIGIT: (1, 7)}, settings=toy, target="ecp5", jobs=1)
+    report = curvesmith.report("b233", "ecp5", settings=toy | {DIGIT: 7}).to_dict()
+    assert found.best.values == {DIGIT: "7"}
+    assert [found.best.figures.get(name) for name in REPORTED] == [report[n] for n in REPORTED]
+
+
+@pytest.mark.long
 def test_the_budgeted_search_agrees_with_synthesizing_everything(tmp_path):
     sweep = (*TOY, f"--sweep={DIGIT}=1..7", f"--sweep={COUNT}=1..3", "--json")
     sweep += ("--target=asic", f"--liberty={real_library()}", "--goal=cycles")
