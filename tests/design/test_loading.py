@@ -23,6 +23,7 @@ from curvesmith.errors import InputError
         ({"dynamic.windw": "3"}, r"dynamic.windw: unknown key. Did you mean window\?"),
         ({"name": "module"}, "is a keyword"),
         ({"description": "a\nb"}, "description: must be one line"),
+        ({"description": "a\u00a0b"}, "character 2, which is U.00A0"),
         ({"curve": "B-234"}, r"Did you mean B-2\d3\?"),
         ({"curve": "g2-b83"}, "ladder is for .* and g2-b83 is a binary genus2 curve. Methods.*naf"),
         ({"curve": "P-256"}, "units.malu: it needs a binary field|is a prime weierstrass curve"),

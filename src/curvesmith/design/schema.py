@@ -16,8 +16,12 @@ MOST_FIELD_BITS = 1024
 
 
 def _one_line(text: str) -> str:
-    if not text.isprintable():
-        raise ValueError("must be one line of plain text.")
+    for place, character in enumerate(text, 1):
+        if not character.isprintable():
+            raise ValueError(
+                f"must be one line of plain text. Replace character {place}, "
+                f"which is U+{ord(character):04X}."
+            )
     return text
 
 
