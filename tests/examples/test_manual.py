@@ -14,7 +14,7 @@ PAGES = {
     "docs/8051.md": "hecc83_8051.hex",
     "docs/commands.md": '"status": "ok"',
     "docs/curve-files.md": "my-curve",
-    "docs/exploring.md": "results.csv",
+    "docs/exploring.md": "7,272",
     "docs/extending.md": "multiplications are right",
     "docs/integration.md": "| Software |",
     "docs/low-power.md": "411,272",
