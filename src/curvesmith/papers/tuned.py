@@ -106,12 +106,15 @@ def clock_ratio(preset: str) -> Iterator[Row]:
 
 
 def clock(preset: str) -> Iterator[Row]:
-    rates = {"ecp5": area(preset, "ecp5").fmax_mhz, "asic": _clock_on_cells(preset)}
-    for target, rate in rates.items():
-        if rate:
-            what = f"{preset} on {target}"
+    for target in ("asic", "ecp5"):
+        report, what = curvesmith.report(preset, target), f"{preset} on {target}"
+        if rate := report.fmax_mhz:
             yield Row(_CLOCK, f"{what}, MHz", None, rate)
-            yield Row(_TIME, f"{what}, µs", None, round(cycles(preset) / rate, 1))
+            yield Row(_TIME, f"{what}, µs", None, round(report.cycles / rate, 1))
+        else:
+            yield Row(
+                _AREA, f"{what}, LUTs", None, report.lut or 0, caveat=" ".join(report.warnings)
+            )
 
 
 def low_power() -> Iterator[Row]:
