@@ -11,6 +11,7 @@ from tests.support.folders import succeed
 from tests.support.outside import openssl
 from tests.support.protocols import published
 from tests.support.psa_builds import configure, make
+from tests.support.psa_suites import run_suite
 
 pytestmark = pytest.mark.long
 
@@ -18,7 +19,7 @@ pytestmark = pytest.mark.long
 @pytest.fixture(scope="module")
 def directory(tmp_path_factory):
     directory = tmp_path_factory.mktemp("psa")
-    configure(directory, ("p256", "x25519", "b233", "ed25519"))
+    configure(directory, ("p256", "x25519", "b233", "ed25519"), alone=False)
     make(directory, "checks")
     return directory
 
@@ -60,3 +61,10 @@ def test_ed25519s_entry_points_sign_as_openssl_does(directory, tmp_path):
     public, signature = signed(directory, "ed25519", key.read_bytes()[-32:], "sample")
     assert public == openssl("pkey", "-in", key, "-pubout", "-outform", "DER")[-32:]
     assert signature == openssl("pkeyutl", "-sign", "-rawin", "-inkey", key, "-in", message)
+
+
+def test_mbed_tlss_main_suite_passes_with_the_work_shared(directory):
+    run = run_suite(directory, "psa_crypto")
+    assert run.failed == []
+    assert run.commands["p256"] and run.commands["x25519"]
+    assert any(case.passed and "brainpool" in case.title.lower() for case in run.cases)

@@ -11,13 +11,16 @@ from tests.support.mbedtls import mbedtls_source, simulation_library
 PROJECT = Path(__file__).parents[1] / "psa" / "c"
 
 
-def configure(directory, presets):
-    """Set up a build of Mbed TLS and tests/psa/c with these cores, in `directory`."""
+def configure(directory, presets, *, alone):
+    """Set up a build of Mbed TLS, its suites and tests/psa/c with these cores, in `directory`.
+
+    With `alone`, Mbed TLS wants only the cores' curves and has no arithmetic for them.
+    """
     for preset in presets:
         folder = shutil.copytree(built(preset), directory / preset, dirs_exist_ok=True)
         shutil.copy2(simulation_library(folder), folder / "sim.a")
         (folder / "attach.c").write_text(rename((PROJECT / "attach.c").read_text(), preset))
-    values = {"MBEDTLS_SOURCE": mbedtls_source(), "CORES": ";".join(presets)}
+    values = {"MBEDTLS_SOURCE": mbedtls_source(), "CORES": ";".join(presets), "ALONE": alone}
     options = (f"-D{name}={value}" for name, value in values.items())
     succeed("cmake", "-S", PROJECT, "-B", directory, *options)
 
