@@ -1,4 +1,4 @@
-# cmake -DMBEDTLS_SOURCE=<Mbed TLS 3.6's source> -DCORES=<where p256, p384 and x25519 were built> ...
+# cmake -DMBEDTLS_SOURCE=<Mbed TLS 3.6's source> -DCORES=<where the two cores were built> ...
 cmake_minimum_required(VERSION 3.17)
 project(tls13 C CXX)
 
@@ -16,7 +16,8 @@ find_package(Threads REQUIRED)
 target_link_libraries(endpoint PRIVATE mbedtls Threads::Threads)
 set_target_properties(endpoint PROPERTIES LINKER_LANGUAGE CXX)
 
-foreach(core p256 p384 x25519)
+# The last to join is asked first, so p256_secure serves only the keys in its slots.
+foreach(core p256_secure multicurve)
   add_subdirectory("${CORES}/${core}" ${core})
   cmake_language(CALL ${core}_join_mbedtls mbedcrypto)
 

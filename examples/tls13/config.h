@@ -1,9 +1,7 @@
 /* Mbed TLS for TLS 1.3 with ECDSA certificates, with no elliptic-curve or big-number code. */
 
-/* What the cores do in its place. */
-#include "p256_mbedtls_config.h"
-#include "p384_mbedtls_config.h"
-#include "x25519_mbedtls_config.h"
+/* What the core does in its place. */
+#include "multicurve_mbedtls_config.h"
 
 /* The cryptography, which is all behind PSA. */
 #define MBEDTLS_PSA_CRYPTO_C

@@ -1,63 +1,70 @@
-/* Three cores, each as simulated Verilog. */
+/* Two cores, each as simulated Verilog. */
 #include "cores.h"
 
 #include <stdio.h>
 
-#include "p256_psa.h"
-#include "p256_sim.h"
-#include "p384_psa.h"
-#include "p384_sim.h"
-#include "x25519_psa.h"
-#include "x25519_sim.h"
+#include "multicurve_psa.h"
+#include "multicurve_sim.h"
+#include "p256_secure_psa_slots.h"
+#include "p256_secure_sim.h"
 
-static p256_sim *p256;
-static p384_sim *p384;
-static x25519_sim *x25519;
+static multicurve_sim *multicurve;
+static p256_secure_sim *secure;
 
-int cores_attach(void)
+psa_status_t cores_attach(void)
 {
-    p256 = p256_sim_create(1);
-    p384 = p384_sim_create(1);
-    x25519 = x25519_sim_create(1);
-    if (!p256 || !p384 || !x25519)
+    multicurve = multicurve_sim_create(1);
+    secure = p256_secure_sim_create(1);
+    if (!multicurve || !secure)
         return PSA_ERROR_INSUFFICIENT_MEMORY;
 
-    psa_status_t status = p256_psa_attach(&(p256_psa_core){.device = p256_sim_device(p256)});
-    if (status == PSA_SUCCESS)
-        status = p384_psa_attach(&(p384_psa_core){.device = p384_sim_device(p384)});
-    if (status == PSA_SUCCESS)
-        status = x25519_psa_attach(&(x25519_psa_core){.device = x25519_sim_device(x25519)});
-    return status;
+    const psa_status_t status =
+        multicurve_psa_attach(&(multicurve_psa_core){.device = multicurve_sim_device(multicurve)});
+    if (status != PSA_SUCCESS)
+        return status;
+    return p256_secure_psa_attach(&(p256_secure_psa_core){.device = p256_secure_sim_device(secure)});
+}
+
+psa_key_lifetime_t cores_key_slot(void)
+{
+    return P256_SECURE_PSA_LIFETIME(0);
 }
 
 static void print_count(const char *core, const char *what, uint64_t count)
 {
     if (count)
-        printf("%-7s %-13s %llu\n", core, what, (unsigned long long)count);
+        printf("%-12s %-18s %llu\n", core, what, (unsigned long long)count);
 }
 
-#define PRINT_SIGNER(core, CORE)                                                                   \
-    do {                                                                                           \
-        const core##_sim_counts *counts = core##_sim_get_counts(core);                             \
-        print_count(#core, "mul", counts->by_code[CORE##_COMMAND_MUL]);                            \
-        print_count(#core, "mul_base", counts->by_code[CORE##_COMMAND_MUL_BASE]);                  \
-        print_count(#core, "ecdsa_sign", counts->by_code[CORE##_COMMAND_ECDSA_SIGN]);              \
-        print_count(#core, "ecdsa_verify", counts->by_code[CORE##_COMMAND_ECDSA_VERIFY]);          \
-        print_count(#core, "decompress", counts->by_code[CORE##_COMMAND_DECOMPRESS]);              \
-        print_count(#core, "cycles", counts->cycles);                                              \
-    } while (0)
+#define COMMANDS(curve, CURVE)                                                                     \
+    {#curve "_mul", MULTICURVE_##CURVE##_COMMAND_MUL},                                             \
+    {#curve "_mul_base", MULTICURVE_##CURVE##_COMMAND_MUL_BASE},                                   \
+    {#curve "_ecdsa_sign", MULTICURVE_##CURVE##_COMMAND_ECDSA_SIGN},                               \
+    {#curve "_ecdsa_verify", MULTICURVE_##CURVE##_COMMAND_ECDSA_VERIFY},                           \
+    {#curve "_decompress", MULTICURVE_##CURVE##_COMMAND_DECOMPRESS}
 
 void cores_print_counts(void)
 {
-    PRINT_SIGNER(p256, P256);
-    PRINT_SIGNER(p384, P384);
-    print_count("x25519", "mul", x25519_sim_get_counts(x25519)->by_code[X25519_COMMAND_MUL]);
-    print_count("x25519", "cycles", x25519_sim_get_counts(x25519)->cycles);
+    static const struct {
+        const char *name;
+        unsigned code;
+    } commands[] = {
+        COMMANDS(p256, P256),
+        COMMANDS(p384, P384),
+        {"curve25519_mul", MULTICURVE_CURVE25519_COMMAND_MUL},
+    };
+    const multicurve_sim_counts *counts = multicurve_sim_get_counts(multicurve);
+    for (size_t index = 0; index < sizeof commands / sizeof *commands; index++)
+        print_count("multicurve", commands[index].name, counts->by_code[commands[index].code]);
+    print_count("multicurve", "cycles", counts->cycles);
+
+    const p256_secure_sim_counts *of_secure = p256_secure_sim_get_counts(secure);
+    print_count("p256_secure", "key_sign", of_secure->by_code[P256_SECURE_COMMAND_KEY_SIGN]);
+    print_count("p256_secure", "cycles", of_secure->cycles);
 }
 
 void cores_clear_counts(void)
 {
-    p256_sim_clear_counts(p256);
-    p384_sim_clear_counts(p384);
-    x25519_sim_clear_counts(x25519);
+    multicurve_sim_clear_counts(multicurve);
+    p256_secure_sim_clear_counts(secure);
 }

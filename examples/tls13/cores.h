@@ -2,8 +2,12 @@
 #ifndef CORES_H
 #define CORES_H
 
-/* Return 0, or PSA's error. */
-int cores_attach(void);
+#include "psa/crypto.h"
+
+psa_status_t cores_attach(void);
+
+/* The lifetime that puts a P-256 key in a slot that nothing reads. */
+psa_key_lifetime_t cores_key_slot(void);
 
 /* Print the commands and the clocks that each core has had since they were cleared. */
 void cores_print_counts(void);

@@ -14,6 +14,7 @@
 #include "cores.h"
 #include "mbedtls/error.h"
 #include "mbedtls/net_sockets.h"
+#include "mbedtls/platform_util.h"
 #include "mbedtls/psa_util.h"
 #include "mbedtls/ssl.h"
 
@@ -47,6 +48,31 @@ static int check(int result, const char *step)
     mbedtls_strerror(result, cause, sizeof cause);
     fprintf(stderr, "error: %s: %s (%d)\n", step, cause, result);
     exit(1);
+}
+
+/* Leave the private key in a core's slot, and nowhere else in this program. A product would
+ * generate it there, and have its public half certified. */
+static void move_to_slot(mbedtls_pk_context *key)
+{
+    psa_key_attributes_t attributes = PSA_KEY_ATTRIBUTES_INIT;
+    uint8_t secret[PSA_EXPORT_KEY_PAIR_MAX_SIZE];
+    size_t size;
+    psa_key_id_t copy, slot;
+
+    check(mbedtls_pk_get_psa_attributes(key, PSA_KEY_USAGE_SIGN_HASH, &attributes), "the key");
+    check(mbedtls_pk_import_into_psa(key, &attributes, &copy), "the key");
+    check(psa_export_key(copy, secret, sizeof secret, &size), "the key");
+    check(psa_destroy_key(copy), "the key");
+    mbedtls_pk_free(key);
+
+    psa_set_key_lifetime(&attributes, cores_key_slot());
+    psa_set_key_usage_flags(&attributes, PSA_KEY_USAGE_SIGN_HASH);
+    psa_set_key_algorithm(&attributes, PSA_ALG_ECDSA(PSA_ALG_ANY_HASH));
+    const psa_status_t status = psa_import_key(&attributes, secret, size, &slot);
+    mbedtls_platform_zeroize(secret, sizeof secret);
+    check(status, "the slot, which takes a P-256 key");
+    mbedtls_pk_init(key);
+    check(mbedtls_pk_setup_opaque(key, slot), "the key");
 }
 
 static void accept_one(mbedtls_net_context *connection, const char *port)
@@ -88,10 +114,12 @@ static void receive_line(mbedtls_ssl_context *tls, char *line, size_t capacity)
 
 int main(int count, char **arguments)
 {
-    const int is_server = count == 7 && !strcmp(arguments[1], "server");
-    const int is_client = count == 7 && !strcmp(arguments[1], "client");
+    const int uses_slot = count == 8 && !strcmp(arguments[7], "--slot");
+    const int is_server = count == 7 + uses_slot && !strcmp(arguments[1], "server");
+    const int is_client = count == 7 + uses_slot && !strcmp(arguments[1], "client");
     if (!(is_server || is_client) || !group_named(arguments[3])) {
-        fputs("usage: endpoint client|server PORT X25519|P-256|P-384 CA CERTIFICATE KEY\n", stderr);
+        fputs("usage: endpoint client|server PORT X25519|P-256|P-384 CA CERTIFICATE KEY [--slot]\n",
+              stderr);
         return 2;
     }
     const char *const port = arguments[2];
@@ -112,6 +140,8 @@ int main(int count, char **arguments)
     check(mbedtls_x509_crt_parse_file(&certificate, arguments[5]), arguments[5]);
     check(mbedtls_pk_parse_keyfile(&key, arguments[6], NULL, mbedtls_psa_get_random, NULL),
           arguments[6]);
+    if (uses_slot)
+        move_to_slot(&key);
 
     mbedtls_ssl_config_init(&config);
     check(mbedtls_ssl_config_defaults(&config,

@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-from collections import Counter
 from contextlib import contextmanager
 
 import pytest
@@ -14,10 +13,10 @@ from tests.support.pages import run_page
 
 pytestmark = pytest.mark.long
 
-CORES = {"P-256": "p256", "P-384": "p384"}
+TAGS = {"P-256": "p256", "P-384": "p384"}
 EXCHANGES = {
-    "X25519": {("x25519", "mul"): 2},
-    "P-256": {("p256", "mul_base"): 1, ("p256", "mul"): 1},
+    "X25519": {"curve25519_mul": 2},
+    "P-256": {"p256_mul_base": 1, "p256_mul": 1},
 }
 PATIENCE = 300  # seconds
 
@@ -79,12 +78,15 @@ def test_mbed_tls_has_no_curve_or_big_number_code(endpoint):
     assert re.findall(r"mbedtls_(?:ecp|ecdh|ecdsa_(?:sign|verify)|mpi)_\w+", symbols) == []
 
 
-@pytest.mark.parametrize("curve", CORES)
-@pytest.mark.parametrize("group", EXCHANGES)
+@pytest.mark.parametrize(
+    ("group", "curve", "uses_slot"),
+    [*((group, curve, False) for group in EXCHANGES for curve in TAGS), ("X25519", "P-256", True)],
+)
 @pytest.mark.parametrize("role", ["client", "server"])
-def test_a_handshake_is_the_cores_work(role, group, curve, endpoint, tmp_path):
+def test_a_handshake_is_the_cores_work(role, group, curve, uses_slot, endpoint, tmp_path):
     authority = certificate(tmp_path / "authority", curve)
     ours, theirs = (certificate(tmp_path / name, curve, authority) for name in ("ours", "theirs"))
+    ours += ("--slot",) * uses_slot
     status, printed, by_openssl = talk(endpoint, role, group, authority[0], ours, theirs)
     assert status == 0 and "TLSv1.3 with " in printed, printed
     if role == "client":
@@ -95,13 +97,11 @@ def test_a_handshake_is_the_cores_work(role, group, curve, endpoint, tmp_path):
 
     # The peer's certificate and its signature are verified. A key is checked on each import: for
     # those two, and for the two certificates that OpenSSL sends, as they are parsed.
-    signer = CORES[curve]
-    expected = Counter(
-        {(signer, "ecdsa_sign"): 1, (signer, "ecdsa_verify"): 2, (signer, "decompress"): 4}
-    )
-    expected.update(EXCHANGES[group])
-    counts = re.findall(r"^(\w+) +(?!cycles)(\w+) +(\d+)$", printed, re.M)
-    assert {(core, name): int(count) for core, name, count in counts} == expected
+    tag = TAGS[curve]
+    signing = "key_sign" if uses_slot else f"{tag}_ecdsa_sign"
+    expected = {signing: 1, f"{tag}_ecdsa_verify": 2, f"{tag}_decompress": 4, **EXCHANGES[group]}
+    counts = re.findall(r"^(?:multicurve|p256_secure) +(?!cycles)(\w+) +(\d+)$", printed, re.M)
+    assert {name: int(count) for name, count in counts} == expected
 
 
 @pytest.mark.parametrize("role", ["client", "server"])

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+from curvesmith.folder.manifest import Manifest
 from curvesmith.folder.names import rename
 from tests.support.cores import built
 from tests.support.folders import succeed
@@ -16,11 +17,12 @@ def configure(directory, presets, *, alone):
 
     With `alone`, Mbed TLS wants only the cores' curves and has no arithmetic for them.
     """
-    for preset in presets:
-        folder = shutil.copytree(built(preset), directory / preset, dirs_exist_ok=True)
+    tops = [Manifest.read(built(preset)).top for preset in presets]
+    for preset, top in zip(presets, tops, strict=True):
+        folder = shutil.copytree(built(preset), directory / top, dirs_exist_ok=True)
         shutil.copy2(simulation_library(folder), folder / "sim.a")
-        (folder / "attach.c").write_text(rename((PROJECT / "attach.c").read_text(), preset))
-    values = {"MBEDTLS_SOURCE": mbedtls_source(), "CORES": ";".join(presets), "ALONE": alone}
+        (folder / "attach.c").write_text(rename((PROJECT / "attach.c").read_text(), top))
+    values = {"MBEDTLS_SOURCE": mbedtls_source(), "CORES": ";".join(tops), "ALONE": alone}
     options = (f"-D{name}={value}" for name, value in values.items())
     succeed("cmake", "-S", PROJECT, "-B", directory, *options)
 

@@ -1,4 +1,4 @@
-"""Mbed TLS's own PSA suites, on four simulated cores and with no curve arithmetic of its own.
+"""Mbed TLS's own PSA suites, on the simulated `multicurve` and with no curve arithmetic of its own.
 
 `python -m tests.support.psa_suites` prints the counts, and every case that was skipped.
 """
@@ -12,7 +12,7 @@ from tests.support.folders import attempt
 from tests.support.mbedtls import mbedtls_source
 from tests.support.psa_builds import configure, make
 
-CORES = ("p256", "p384", "secp256k1", "x25519")
+CORES = ("multicurve",)
 # Those that use elliptic-curve keys through PSA's API. Of the others, `driver_wrappers`, `pake`,
 # `ecp` and `se_driver_hal` test Mbed TLS's own drivers and code.
 SUITES = (
@@ -83,7 +83,7 @@ def main():
 
 
 def report(runs):
-    lines = ["| Suite | Passed | Failed | Skipped | The cores' commands |", "|---|---|---|---|---|"]
+    lines = ["| Suite | Passed | Failed | Skipped | The core's commands |", "|---|---|---|---|---|"]
     skipped = {suite: [case for case in run.cases if case.unmet] for suite, run in runs.items()}
     for suite, run in runs.items():
         passed, commands = sum(case.passed for case in run.cases), sum(run.commands.values())

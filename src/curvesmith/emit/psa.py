@@ -1,4 +1,4 @@
-"""`psa/`: a transparent driver for the PSA Crypto API, and what joins it to Mbed TLS."""
+"""`psa/`: a driver for the PSA Crypto API, and what joins it to Mbed TLS."""
 
 from __future__ import annotations
 
@@ -38,6 +38,7 @@ _FAMILIES = {
 FAMILY_OF = {curve: name for name, family in _FAMILIES.items() for curve in family.curves}
 
 _SHARED = ("psa.h", "psa.c", "psa_scheme.h", "mbedtls.h")
+_OPAQUE = ("psa_slots.h", "psa_slots.c", "mbedtls_slots.h")
 
 
 def psa_family(core_curve: Curve, manifest: Manifest) -> str | None:
@@ -74,7 +75,8 @@ def psa_files(core_curve: Curve, manifest: Manifest) -> dict[str, str]:
     if family is None or scheme is None:
         return {}
     prefix, curve = manifest.c_prefix, scheme.curve
-    paths = {name: f"psa/{prefix}_{name}" for name in (*_SHARED, _FAMILIES[family].tasks)}
+    names = (*_SHARED, _FAMILIES[family].tasks, *(_OPAQUE if manifest.security.key_slots else ()))
+    paths = {name: f"psa/{prefix}_{name}" for name in names}
     files = {
         path: source("curvesmith.software", f"psa/{name}", prefix) for name, path in paths.items()
     }

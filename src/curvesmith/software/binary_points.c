@@ -63,3 +63,9 @@ void curvesmith_point_lift(uint8_t point[CURVESMITH_PUBLIC_KEY_BYTES], unsigned 
     curvesmith_gf2m_multiply(z, z, x);
     curvesmith_gf2m_store(point + BYTES, z);
 }
+
+void curvesmith_coordinate_add(uint8_t *sum, const uint8_t *a, const uint8_t *b)
+{
+    for (size_t index = 0; index < BYTES; index++)
+        sum[index] = a[index] ^ b[index];
+}

@@ -1,5 +1,6 @@
 #include "curvesmith_key_slots.h"
 #include "curvesmith_group.h"
+#include "curvesmith_points.h"
 #include "curvesmith_secrets.h"
 
 #define SCALAR CURVESMITH_PRIVATE_KEY_BYTES
@@ -150,4 +151,11 @@ curvesmith_status curvesmith_key_agree(const curvesmith_device *device, unsigned
     if (slot < CURVESMITH_KEY_SLOTS)
         status = curvesmith_run(device, &command, NULL, 0, peer, POINT, shares, size);
     return curvesmith_conclude(device, status, shares, size);
+}
+
+void curvesmith_join_shares(uint8_t shares[2 * CURVESMITH_SECRET_BYTES],
+                            uint8_t secret[CURVESMITH_SECRET_BYTES])
+{
+    curvesmith_coordinate_add(secret, shares, shares + CURVESMITH_SECRET_BYTES);
+    curvesmith_wipe(shares, 2 * CURVESMITH_SECRET_BYTES);
 }

@@ -55,6 +55,10 @@ curvesmith_status curvesmith_key_agree(const curvesmith_device *device, unsigned
                                        const uint8_t peer[CURVESMITH_PUBLIC_KEY_BYTES],
                                        uint8_t shares[2 * CURVESMITH_SECRET_BYTES]);
 
+/* Add those halves on the CPU, for a caller that needs the secret whole, and then wipe them. */
+void curvesmith_join_shares(uint8_t shares[2 * CURVESMITH_SECRET_BYTES],
+                            uint8_t secret[CURVESMITH_SECRET_BYTES]);
+
 #ifdef __cplusplus
 }
 #endif

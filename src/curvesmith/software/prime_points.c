@@ -78,3 +78,13 @@ void curvesmith_point_lift(uint8_t point[CURVESMITH_PUBLIC_KEY_BYTES], unsigned 
         curvesmith_mod_negate(PRIME, y);
     curvesmith_number_store(point + BYTES, BYTES, y);
 }
+
+void curvesmith_coordinate_add(uint8_t *sum, const uint8_t *a, const uint8_t *b)
+{
+    curvesmith_number terms[2];
+    curvesmith_number_load(terms[0], a, BYTES);
+    curvesmith_number_load(terms[1], b, BYTES);
+    curvesmith_mod_add(PRIME, terms[0], terms[0], terms[1]);
+    curvesmith_number_store(sum, BYTES, terms[0]);
+    curvesmith_wipe(terms, sizeof terms);
+}

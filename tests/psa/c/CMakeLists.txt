@@ -1,4 +1,4 @@
-# Mbed TLS, its suites and checks.c, on the cores whose folders are in the build directory.
+# Mbed TLS, its suites and our checks, on the cores whose folders are in the build directory.
 cmake_minimum_required(VERSION 3.17)
 project(psa_tests C CXX)
 find_package(Threads REQUIRED)
@@ -27,5 +27,7 @@ foreach(core IN LISTS CORES)
   target_link_libraries(mbedcrypto INTERFACE "${folder}/sim.a" stdc++ m ${CMAKE_THREAD_LIBS_INIT})
 endforeach()
 
-add_executable(checks checks.c)
-target_link_libraries(checks PRIVATE mbedcrypto)
+foreach(program checks slot_checks)
+  add_executable(${program} ${program}.c)
+  target_link_libraries(${program} PRIVATE mbedcrypto)
+endforeach()

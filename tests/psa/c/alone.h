@@ -1,8 +1,5 @@
-/* Changes to Mbed TLS's default configuration, which leave every curve to the cores. */
-#include "p256_mbedtls_config.h"
-#include "p384_mbedtls_config.h"
-#include "secp256k1_mbedtls_config.h"
-#include "x25519_mbedtls_config.h"
+/* Changes to Mbed TLS's default configuration, which leave every curve to the core. */
+#include "multicurve_mbedtls_config.h"
 
 #define MBEDTLS_USE_PSA_CRYPTO
 #define MBEDTLS_PSA_CRYPTO_CONFIG

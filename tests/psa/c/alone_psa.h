@@ -1,4 +1,4 @@
-/* What PSA wants by default, and no core does. */
+/* What PSA wants by default, and the core does not do. */
 #undef PSA_WANT_ALG_JPAKE
 #undef PSA_WANT_ECC_BRAINPOOL_P_R1_256
 #undef PSA_WANT_ECC_BRAINPOOL_P_R1_384

@@ -1,26 +1,13 @@
 /* What Mbed TLS's suites cannot see of the drivers of p256, x25519, b233 and ed25519. The first
  * argument names a check. This Mbed TLS still has all of its own curves. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "check.h"
 
 #include "ed25519_psa.h"
 #include "p256_psa.h"
 #include "p256_sim.h"
 #include "x25519_psa.h"
 
-#define CHECK(truth)                                                                               \
-    ((truth) ? (void)0 : (printf("line %d: %s\n", __LINE__, #truth), exit(1)))
-#define OK(call) CHECK((call) == PSA_SUCCESS)
-
-#define ECDSA PSA_ALG_ECDSA(PSA_ALG_SHA_256)
-#define RFC_6979 PSA_ALG_DETERMINISTIC_ECDSA(PSA_ALG_SHA_256)
-
 extern p256_sim *p256_simulated;
-
-static const uint8_t digest[32] = {1, 2, 3};
-static uint8_t signature[200], octets[200];
-static size_t signature_size, size;
 
 static psa_key_attributes_t attributes_of(psa_key_type_t type, size_t bits, psa_algorithm_t alg)
 {
@@ -38,16 +25,6 @@ static psa_status_t generate(psa_ecc_family_t family, size_t bits, psa_algorithm
 {
     const psa_key_attributes_t pair = attributes_of(PSA_KEY_TYPE_ECC_KEY_PAIR(family), bits, alg);
     return psa_generate_key(&pair, key);
-}
-
-static psa_status_t sign(psa_key_id_t key, psa_algorithm_t alg)
-{
-    return psa_sign_hash(key, alg, digest, 32, signature, sizeof signature, &signature_size);
-}
-
-static psa_status_t verify(psa_key_id_t key, psa_algorithm_t alg)
-{
-    return psa_verify_hash(key, alg, digest, 32, signature, signature_size);
 }
 
 static uint64_t p256_ran(unsigned code)
@@ -262,8 +239,6 @@ static void sign_on_ed25519(const char *hex, const uint8_t *message, size_t leng
     CHECK(ed25519_transparent_verify_message(&half, octets, 32, alg, message, length - 1, signature,
                                              64) == PSA_ERROR_INVALID_SIGNATURE);
 }
-
-#define RUN(name, ...) if (!strcmp(arguments[1], #name)) return name(__VA_ARGS__), 0
 
 int main(int count, char **arguments)
 {

@@ -15,7 +15,17 @@
 
 #include "curvesmith_psa.h"
 
+#if CURVESMITH_KEY_SLOTS
+#include "curvesmith_mbedtls_slots.h"
+#define CURVESMITH_TRY_SLOTS(entry, ...)                                                           \
+    if (curvesmith_opaque_holds(attributes))                                                       \
+    return curvesmith_opaque_##entry(__VA_ARGS__)
+#else
+#define CURVESMITH_TRY_SLOTS(entry, ...) (void)0
+#endif
+
 #define CURVESMITH_ASK_FIRST(entry, ...)                                                           \
+    CURVESMITH_TRY_SLOTS(entry, __VA_ARGS__);                                                      \
     const psa_status_t status = curvesmith_transparent_##entry(__VA_ARGS__);                       \
     return status != PSA_ERROR_NOT_SUPPORTED ? status : psa_driver_wrapper_##entry(__VA_ARGS__)
 
@@ -35,6 +45,7 @@ curvesmith_wrapper_generate_key(const psa_key_attributes_t *attributes,
                                 const uint8_t *custom_data, size_t custom_length,
                                 uint8_t *key, size_t key_size, size_t *key_length)
 {
+    CURVESMITH_TRY_SLOTS(generate_key, attributes, key, key_size, key_length);
     const psa_status_t status =
         curvesmith_transparent_generate_key(attributes, key, key_size, key_length);
     if (status != PSA_ERROR_NOT_SUPPORTED)

@@ -35,9 +35,10 @@ psa_status_t curvesmith_psa_attach(const curvesmith_psa_core *core)
     return curvesmith_psa_status(status);
 }
 
-/* If this succeeds, call release(). */
-static psa_status_t acquire(void)
+psa_status_t curvesmith_psa_acquire(const curvesmith_psa_core **core)
 {
+    if (core)
+        *core = &attached;
     if (!attached.device.read)
         return PSA_ERROR_BAD_STATE;
     if (attached.lock)
@@ -45,7 +46,7 @@ static psa_status_t acquire(void)
     return PSA_SUCCESS;
 }
 
-static psa_status_t release(psa_status_t status)
+psa_status_t curvesmith_psa_release(psa_status_t status)
 {
     if (attached.unlock)
         attached.unlock(attached.device.context);
@@ -114,10 +115,10 @@ static psa_status_t accept_public_key(const uint8_t *public_key)
 {
     if (!SCHEME.accept_public_key)
         return PSA_SUCCESS;
-    const psa_status_t status = acquire();
+    const psa_status_t status = curvesmith_psa_acquire(NULL);
     if (status != PSA_SUCCESS)
         return status;
-    return release(SCHEME.accept_public_key(&attached, public_key));
+    return curvesmith_psa_release(SCHEME.accept_public_key(&attached, public_key));
 }
 
 psa_status_t curvesmith_transparent_import_key(const psa_key_attributes_t *attributes,
@@ -167,18 +168,18 @@ psa_status_t curvesmith_transparent_generate_key(const psa_key_attributes_t *att
         return PSA_ERROR_NOT_SUPPORTED;
     if (key_size < KEY_BYTES)
         return PSA_ERROR_BUFFER_TOO_SMALL;
-    const psa_status_t status = acquire();
+    const psa_status_t status = curvesmith_psa_acquire(NULL);
     if (status != PSA_SUCCESS)
         return status;
     for (int draws = 0; draws < MOST_DRAWS && draw(key); draws++) {
         key[0] &= CURVESMITH_PSA_FIRST_BYTE_MASK;
         if (accept_private_key(key) == PSA_SUCCESS) {
             *key_length = KEY_BYTES;
-            return release(PSA_SUCCESS);
+            return curvesmith_psa_release(PSA_SUCCESS);
         }
     }
     curvesmith_wipe(key, KEY_BYTES);
-    return release(PSA_ERROR_INSUFFICIENT_ENTROPY);
+    return curvesmith_psa_release(PSA_ERROR_INSUFFICIENT_ENTROPY);
 }
 
 /* Check what every use of a private key has in common, and acquire the core. */
@@ -187,13 +188,13 @@ static psa_status_t begin(const psa_key_attributes_t *attributes, size_t key_len
 {
     if (!is_pair(attributes) || key_length != KEY_BYTES)
         return PSA_ERROR_INVALID_ARGUMENT;
-    return output_size < output_bytes ? PSA_ERROR_BUFFER_TOO_SMALL : acquire();
+    return output_size < output_bytes ? PSA_ERROR_BUFFER_TOO_SMALL : curvesmith_psa_acquire(NULL);
 }
 
 static psa_status_t end(psa_status_t status, size_t *output_length, size_t output_bytes)
 {
     *output_length = status == PSA_SUCCESS ? output_bytes : 0;
-    return release(status);
+    return curvesmith_psa_release(status);
 }
 
 psa_status_t curvesmith_transparent_export_public_key(const psa_key_attributes_t *attributes,
@@ -257,7 +258,7 @@ static psa_status_t verify(int is_message, const psa_key_attributes_t *attribute
         return PSA_ERROR_INVALID_ARGUMENT;
     if (signature_length != SIGNATURE_BYTES)
         return PSA_ERROR_INVALID_SIGNATURE;
-    psa_status_t status = acquire();
+    psa_status_t status = curvesmith_psa_acquire(NULL);
     if (status != PSA_SUCCESS)
         return status;
     if (is_pair(attributes)) {
@@ -266,7 +267,7 @@ static psa_status_t verify(int is_message, const psa_key_attributes_t *attribute
     }
     if (status == PSA_SUCCESS)
         status = SCHEME.verify(&attached, key, input, input_length, signature);
-    return release(status);
+    return curvesmith_psa_release(status);
 }
 
 psa_status_t curvesmith_transparent_sign_hash(const psa_key_attributes_t *attributes,

@@ -27,6 +27,13 @@ typedef struct {
 
 extern const curvesmith_psa_tasks curvesmith_psa_scheme;
 
+#define CURVESMITH_PSA_UNCOMPRESSED 4u /* a SEC 1 point's first byte */
+
+/* Take the attached core's lock, and give the core unless `core` is NULL. If that succeeds, release
+ * it again, which returns `status`. */
+psa_status_t curvesmith_psa_acquire(const curvesmith_psa_core **core);
+psa_status_t curvesmith_psa_release(psa_status_t status);
+
 psa_status_t curvesmith_psa_status(curvesmith_status status);
 
 #endif

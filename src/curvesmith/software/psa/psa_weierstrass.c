@@ -2,8 +2,6 @@
 #include "curvesmith_group.h"
 #include "curvesmith_psa_scheme.h"
 
-#define UNCOMPRESSED 4u
-
 static psa_status_t accept_private_key(uint8_t *key)
 {
     return curvesmith_scalar_is_valid(key) ? PSA_SUCCESS : PSA_ERROR_INVALID_ARGUMENT;
@@ -22,7 +20,7 @@ static psa_status_t accept_public_key(const curvesmith_psa_core *core, const uin
 static psa_status_t derive(const curvesmith_psa_core *core, const uint8_t *key, uint8_t *public_key)
 {
     const curvesmith_status status = curvesmith_public_key(&core->device, key, public_key + 1);
-    public_key[0] = status == CURVESMITH_OK ? UNCOMPRESSED : 0;
+    public_key[0] = status == CURVESMITH_OK ? CURVESMITH_PSA_UNCOMPRESSED : 0;
     return curvesmith_psa_status(status);
 }
 
@@ -30,7 +28,7 @@ static psa_status_t derive(const curvesmith_psa_core *core, const uint8_t *key, 
 static psa_status_t agree(const curvesmith_psa_core *core, const uint8_t *key, const uint8_t *peer,
                           uint8_t *secret)
 {
-    if (peer[0] != UNCOMPRESSED)
+    if (peer[0] != CURVESMITH_PSA_UNCOMPRESSED)
         return PSA_ERROR_INVALID_ARGUMENT;
     return curvesmith_psa_status(curvesmith_ecdh(&core->device, key, peer + 1, secret));
 }
@@ -75,7 +73,7 @@ static psa_status_t sign(const curvesmith_psa_core *core, const uint8_t *key, ps
 static psa_status_t verify(const curvesmith_psa_core *core, const uint8_t *public_key,
                            const uint8_t *digest, size_t size, const uint8_t *signature)
 {
-    if (public_key[0] != UNCOMPRESSED)
+    if (public_key[0] != CURVESMITH_PSA_UNCOMPRESSED)
         return PSA_ERROR_INVALID_ARGUMENT;
     return curvesmith_psa_status(
         curvesmith_ecdsa_verify(&core->device, public_key + 1, digest, size, signature));
