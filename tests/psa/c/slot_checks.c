@@ -105,20 +105,26 @@ static void a_generated_key_signs_and_stays_in(void)
 
 static void a_key_agrees_on_the_whole_secret(void)
 {
+    const psa_key_attributes_t attributes = in_slot(1, PSA_KEY_USAGE_DERIVE, PSA_ALG_ECDH);
     uint8_t peer[65], expected[65], secret[32];
     psa_key_id_t key;
 
-    OK(generate(in_slot(1, PSA_KEY_USAGE_DERIVE, PSA_ALG_ECDH), &key));
+    OK(generate(attributes, &key));
     const mbedtls_ecp_point ours = public_half(key);
     multiply(&group.G, peer);
     multiply(&ours, expected);
+
+    /* Mbed TLS 3.6 asks no driver about an opaque key here, so the entry point is called directly. */
+    CHECK(psa_raw_key_agreement(PSA_ALG_ECDH, key, peer, 65, secret, 32, &size) ==
+          PSA_ERROR_NOT_SUPPORTED);
     for (int masks = 0; masks < 4; masks++) { /* half of all pairs of shares carry */
-        OK(psa_raw_key_agreement(PSA_ALG_ECDH, key, peer, 65, secret, 32, &size));
+        OK(p256_secure_opaque_key_agreement(&attributes, NULL, 0, PSA_ALG_ECDH, peer, 65, secret, 32,
+                                            &size));
         CHECK(size == 32 && !memcmp(secret, expected + 1, 32));
     }
     peer[64] ^= 1;
-    CHECK(psa_raw_key_agreement(PSA_ALG_ECDH, key, peer, 65, secret, 32, &size) ==
-          PSA_ERROR_INVALID_ARGUMENT);
+    CHECK(p256_secure_opaque_key_agreement(&attributes, NULL, 0, PSA_ALG_ECDH, peer, 65, secret, 32,
+                                           &size) == PSA_ERROR_INVALID_ARGUMENT);
 
     const p256_secure_device core = p256_secure_sim_device(p256_secure_simulated);
     CHECK(p256_secure_key_sign(&core, 1, digest, 32, signature) == P256_SECURE_NO_KEY);

@@ -52,7 +52,7 @@ psa_status_t curvesmith_opaque_export_public_key(const psa_key_attributes_t *att
                                                  uint8_t *data, size_t data_size,
                                                  size_t *data_length);
 
-/* PSA wants the secret whole, so the CPU joins a masked core's two shares. */
+/* PSA wants the secret whole, so the CPU joins a masked core's two shares. `key` is not read. */
 psa_status_t curvesmith_opaque_key_agreement(const psa_key_attributes_t *attributes,
                                              const uint8_t *key, size_t key_length,
                                              psa_algorithm_t alg,

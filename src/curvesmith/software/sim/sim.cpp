@@ -132,7 +132,8 @@ void curvesmith_sim_write(void *context, uint32_t offset, uint32_t value) {
     sim->counts.writes++;
     if (offset == CURVESMITH_REG_COMMAND) {
         sim->counts.commands++;
-        if (value <= UINT8_MAX) sim->counts.by_code[value]++;
+        // A key command has its slot above its code.
+        if (CURVESMITH_KEY_SLOTS || value <= UINT8_MAX) sim->counts.by_code[value & UINT8_MAX]++;
     }
     sim->transfer(true, offset, value);
 }
