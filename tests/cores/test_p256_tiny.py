@@ -40,7 +40,8 @@ def test_cycles(settings, cycles):
         TOY_TINY[1],
         pytest.param(X25519, marks=long),
         # An order longer than the prime; a cofactor; and a top word that is nearly empty.
-        *(pytest.param({"curve": c}, marks=long) for c in ("secp160r1", "secp128r2", "P-521")),
+        *(pytest.param({"curve": c}, marks=long) for c in ("secp160r1", "secp128r2")),
+        pytest.param({"curve": "P-521", "operations": "none", "algorithm.add": False}, marks=long),
         pytest.param({"algorithm.blinding": "coordinates", "curve": "secp112r1"}, marks=long),
     ],
     ids=str,

@@ -15,7 +15,7 @@ from tests.support.vectors import cavp_path, products
 # Each preset's cycles, the most that it may take, and a curve small enough to try whole.
 PRESETS = {
     "hecc83-compact-tuned": (18_698, 19_437, "toy-g2-b3"),
-    "hecc83-superscalar-tuned": (9_465, 9_778, "toy-g2-b3"),
+    "hecc83-superscalar-tuned": (8_627, 9_778, "toy-g2-b3"),
     "ecc163-superscalar-tuned": (6_652, 6_995, "toy-ec-b7"),
     "edwards163-hybrid-tuned": (1_848, 1_944, "toy-edwards-b7"),
     "hessian163-hybrid-tuned": (1_765, 1_863, "toy-hessian-b7"),
