@@ -16,8 +16,8 @@ find_package(Threads REQUIRED)
 target_link_libraries(endpoint PRIVATE mbedtls Threads::Threads)
 set_target_properties(endpoint PROPERTIES LINKER_LANGUAGE CXX)
 
-# The last to join is asked first, so p256_secure serves only the keys in its slots.
-foreach(core p256_secure multicurve)
+# The first to join is asked first, so p256_secure serves only the keys in its slots.
+foreach(core multicurve p256_secure)
   add_subdirectory("${CORES}/${core}" ${core})
   cmake_language(CALL ${core}_join_mbedtls mbedcrypto)
 

@@ -10,6 +10,7 @@ foreach(core IN LISTS CORES)
 endforeach()
 if(ALONE)
   set(MBEDTLS_USER_CONFIG_FILE "${CMAKE_CURRENT_SOURCE_DIR}/alone.h" CACHE FILEPATH "")
+  set(MBEDTLS_FATAL_WARNINGS OFF CACHE BOOL "") # its debug.c has one in this configuration
 endif()
 set(ENABLE_PROGRAMS OFF CACHE BOOL "")
 set(ENABLE_TESTING ON CACHE BOOL "")

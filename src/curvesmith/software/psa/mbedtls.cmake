@@ -1,6 +1,7 @@
 # curvesmith_join_mbedtls(LIBRARY) builds the PSA driver into Mbed TLS 3.6. LIBRARY is the target that
 # compiles psa_crypto.c, usually `mbedcrypto`. Mbed TLS's own tree is not changed: the target gets a
-# copy of that file with one more #include. Several cores may join one library.
+# copy of that file with one more #include. Several cores may join one library, and are asked in
+# the order in which they joined.
 function(curvesmith_join_mbedtls library)
   set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   get_target_property(sources ${library} SOURCES)
