@@ -6,13 +6,13 @@ from curvesmith.compiler.graph import ARITHMETIC
 from curvesmith.compiler.machine import Instruction, Unit
 from curvesmith.compiler.primitives import IS_UNREDUCED, IS_ZERO, REDUCE
 from curvesmith.design.backends.static import StaticCore
-from curvesmith.folder.hints import HINTS_FILE, Hints, InstructionHint, OperandHint
+from curvesmith.folder.hints import HINTS_FILE, FrontHint, Hints, InstructionHint, OperandHint
 
 # Any other unit only moves bits about, and the prover follows those by itself.
 _COMPUTING = {"sum", *ARITHMETIC, IS_ZERO.name, IS_UNREDUCED.name, REDUCE.name}
 
 
-def hint_files(core: StaticCore) -> dict[str, str]:
+def hint_files(core: StaticCore, front: FrontHint | None) -> dict[str, str]:
     units = {
         name: tuple(_describe(core, part.unit(name), each) for each in part.instructions)
         for name, part in core.parts.items()
@@ -22,6 +22,7 @@ def hint_files(core: StaticCore) -> dict[str, str]:
         units=units,
         program_counter="sequencer.pc",
         squares_beat_sums=core.datapath.lowering.squares_beat_sums,
+        front=front,
     )
     return _files(hints)
 

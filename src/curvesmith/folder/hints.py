@@ -40,6 +40,14 @@ class InstructionHint(_Hint):
     scale: Hex = 1  # a word holds x as x times this
 
 
+class FrontHint(_Hint):
+    """Of a defended core: the instances that are not part of a plain one."""
+
+    stages: tuple[Identifier, ...]  # between the bus and the host port
+    zeroize: Identifier | None  # the wire that the host port has for that pin
+    twins: tuple[Annotated[str, Field(pattern=r"^\*\w+$")], ...] = ()  # patterns of names
+
+
 class Hints(_Hint):
     format: Literal[1] = 1
     units: dict[Identifier, tuple[InstructionHint, ...]]  # by the instance's name in the core
@@ -48,3 +56,4 @@ class Hints(_Hint):
     # Of a word-serial core: a wire with a bit for each word of its RAM, from the first. A word
     # whose bit is clear counts as 0.
     word_guards: str | None = None
+    front: FrontHint | None = None

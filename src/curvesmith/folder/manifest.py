@@ -189,6 +189,11 @@ class Defences(_Record):
     key_slots: int = 0
     entropy_timeout: int | None = None  # None if it has no entropy port
 
+    @property
+    def has_stages(self) -> bool:
+        """Whether anything stands between the bus adapter and the host port."""
+        return self.faults or self.entropy_timeout is not None
+
 
 class CurveRecord(_Record):
     """One of the curves that share a core."""

@@ -3,7 +3,8 @@
 1. The bus adapter turns each transfer into one access to the core.
 2. The shell's invariant gives the states in which a command can begin, and each is run from those.
    An operation must compute its formula, and zeroize must leave nothing behind.
-3. The shell must keep its rules in every state of the invariant.
+3. The shell must keep its rules in every state of the invariant. In a defended core, the stages
+   before it must keep its timing, and show no key.
 4. Each unit must do what the runs asked of it.
 5. The formulas must agree with the group law.
 """
@@ -19,13 +20,15 @@ from functools import partial
 from pathlib import Path
 
 from curvesmith.design.resolved import Design
-from curvesmith.folder.manifest import Defences, Manifest
+from curvesmith.folder.manifest import Manifest
 from curvesmith.proof.circuit.terms import scratch
 from curvesmith.proof.commands import Commands
 from curvesmith.proof.formulas.operations import prove_formulas
 from curvesmith.proof.obligations import Ledger, UnprovedError
 from curvesmith.proof.shell.buses import prove_bus
+from curvesmith.proof.shell.front import Front
 from curvesmith.proof.shell.host import Host
+from curvesmith.proof.shell.keys import WholeCore
 from curvesmith.proof.subject import Subject, read_subject
 from curvesmith.proof.units.methods import prove_unit
 from curvesmith.proof.units.timing import Timing
@@ -52,9 +55,9 @@ def prove_folder(ledger: Ledger, folder: Path, manifest: Manifest, design: Desig
     ledger.assumptions += _ALWAYS_ASSUMED
     with scratch():
         _with_deep_stack(partial(_prove_hardware, ledger, folder, manifest, design))
-    if manifest.constants or manifest.security != Defences():
+    if manifest.constants or manifest.security.masking:
         claim = "They agree with the group law"
-        reason = "the prover has no references for a core with a loaded curve or with defences"
+        reason = "the prover has no references for a core with a loaded curve or with masks"
         return ledger.give_up("formulas", claim, UnprovedError(reason))
     _with_deep_stack(partial(prove_formulas, ledger, design))
 
@@ -73,6 +76,8 @@ def _prove_hardware(ledger: Ledger, folder: Path, manifest: Manifest, design: De
     commands.prove(ledger)
     for name, (claim, method) in _SHELL.items():
         ledger.attempt(f"shell: {name}", claim, partial(method, commands.host))
+    if subject.front:
+        _prove_front(ledger, subject.front, commands.host)
     for name, instructions in subject.hints.units.items():
         timing, when = commands.timings[name], "at each timing that the proved programs have"
         is_unused = not (timing.windows or commands.all_proved)
@@ -80,6 +85,24 @@ def _prove_hardware(ledger: Ledger, folder: Path, manifest: Manifest, design: De
         abilities = ", ".join(dict.fromkeys(each.computes for each in instructions))
         method = partial(_prove_unit, subject, name, timing, is_unused, ledger)
         ledger.attempt(f"unit: {name}", f"It computes {abilities}, {when}", method)
+
+
+def _prove_front(ledger: Ledger, front: Front, host: Host) -> None:
+    def prove_timing() -> WholeCore:
+        whole = WholeCore(front, host)
+        whole.prove_timing()
+        return whole
+
+    claim = "The stages before the host port keep its timing, so the shell's rules hold behind them"
+    whole = ledger.attempt("shell: stages", claim, prove_timing)
+    if host.port.manifest.security.key_slots:
+        claim = "No traffic reads a key slot, or uses its key but by the key commands"
+        if whole is None:
+            ledger.give_up("shell: keys", claim, UnprovedError("it rests on shell: stages"))
+        else:
+            ledger.attempt("shell: keys", claim, whole.prove_keys)
+    claim = "The stages pass each access and each answer on, and no alert comes without a fault"
+    ledger.give_up("defences", claim, UnprovedError("the prover has no model of the stages"))
 
 
 def _prove_unit(

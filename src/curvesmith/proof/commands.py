@@ -80,6 +80,8 @@ class Commands:
             raise UnprovedError("the core can never begin it")
         if self._subject.hints.word_guards is not None:
             raise UnprovedError("the prover has no method for a word-serial unit or its programs")
+        if self._subject.manifest.security.masking:
+            raise UnprovedError("the prover has no method for a masked program")
         proof = OperationProof(self._subject, self.host, name, start)
         run = proof.run()
         self._endings[title] = constants_of(run.end)

@@ -13,8 +13,9 @@ from curvesmith.algebra import BinaryField, Field, PrimeField
 from curvesmith.design.resolved import Design
 from curvesmith.folder.hints import HINTS_FILE, Hints
 from curvesmith.folder.manifest import Manifest
-from curvesmith.proof.circuit.netlist import Instance, Machine, elaborate, read_machine
+from curvesmith.proof.circuit.netlist import Instance, Json, Machine, elaborate, read_machine
 from curvesmith.proof.obligations import UnprovedError
+from curvesmith.proof.shell.front import Front, behind_front
 from curvesmith.support.errors import InputError
 
 _FIELD = "field"  # the hints' name for the curve's own
@@ -29,6 +30,7 @@ class Subject:
     socket: Instance  # the core, in `top`
     core: Machine  # with the units that have hints cut out
     units: dict[str, Machine]
+    front: Front | None  # of a defended core. `core` is then what lies behind it
 
     @cached_property
     def fields(self) -> dict[str, Field]:
@@ -57,27 +59,52 @@ def read_subject(folder: Path, manifest: Manifest, design: Design) -> Subject:
     hints = _read_hints(folder)
     if not (manifest.top.isidentifier() and manifest.core.isidentifier()):
         raise UnprovedError("the manifest's modules have no plain names")
-    kept = [f"{manifest.top}/t:{manifest.core}", *(f"{manifest.core}/c:{u}" for u in hints.units)]
+    cut = [*hints.units, *((*hints.front.stages, *hints.front.twins) if hints.front else ())]
+    kept = [f"{manifest.top}/t:{manifest.core}", *(f"{manifest.core}/c:{name}" for name in cut)]
     with TemporaryDirectory() as scratch:
         modules = elaborate(read_sources(folder, manifest), manifest.top, kept, Path(scratch))
     top, core = read_machine(modules, manifest.top), read_machine(modules, manifest.core)
     if [instance.module for instance in top.instances.values()] != [manifest.core]:
         raise UnprovedError(f"{manifest.top} does not have exactly one {manifest.core}")
+    outer, front = core, None
+    if (hints.front is None) != (not manifest.security.has_stages):
+        raise UnprovedError("the hints and the manifest disagree about the core's defences")
+    if hints.front:
+        front = Front(outer, _read_stages(modules, outer, hints.front.stages))
+        core = behind_front(outer, hints.front, set(hints.units))
     if odd := core.instances.keys() ^ hints.units.keys():
         raise UnprovedError(f"the hints and the Verilog disagree about the unit {min(odd)}")
     modules_used = {instance.module for instance in core.instances.values()}
     machines = {module: read_machine(modules, module) for module in sorted(modules_used)}
     units = {name: machines[instance.module] for name, instance in core.instances.items()}
     for name, instance in (*top.instances.items(), *core.instances.items()):
-        machine = machines.get(instance.module, core)
+        machine = machines.get(instance.module, outer)
         if instance.inputs.keys() != machine.inputs.keys():
             raise UnprovedError(f"an input of {name} is not connected")
         if machine.following and not instance.is_clocked:
             raise UnprovedError(f"{name} has no clock")
-        if machine is not core and machine.instances:
+        if machine is not outer and machine.instances:
             raise UnprovedError(f"{name} holds a module with no Verilog")
     (socket,) = top.instances.values()
-    return Subject(design, manifest, hints, top, socket, core, units)
+    return Subject(design, _as_fed(manifest), hints, top, socket, core, units, front)
+
+
+def _read_stages(modules: Json, outer: Machine, names: tuple[str, ...]) -> dict[str, Machine]:
+    if missing := set(names) - outer.instances.keys():
+        raise UnprovedError(f"the hints and the Verilog disagree about the stage {min(missing)}")
+    stages = {name: read_machine(modules, outer.instances[name].module) for name in names}
+    if any(stage.instances for stage in stages.values()):
+        raise UnprovedError("a stage holds a module with no Verilog")
+    return stages
+
+
+def _as_fed(manifest: Manifest) -> Manifest:
+    """To the host port, random bits from the entropy port are operands like any others."""
+    operations = {
+        name: record.model_copy(update={"random": record.random + record.drawn})
+        for name, record in manifest.operations.items()
+    }
+    return manifest.model_copy(update={"operations": operations})
 
 
 def _check_scope(manifest: Manifest, design: Design) -> None:

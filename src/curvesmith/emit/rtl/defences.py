@@ -15,8 +15,9 @@ from curvesmith.compiler.program import Routine
 from curvesmith.design import Design
 from curvesmith.design.slots import SlotMap
 from curvesmith.emit.rtl.feeding import feeder_tables
-from curvesmith.emit.rtl.twins import DIFFERED, RDATA_DIFFERS
+from curvesmith.emit.rtl.twins import DIFFERED, RDATA_DIFFERS, TWIN_PATTERNS
 from curvesmith.emit.rtl.verilog import Section, concatenate, instance, number, same, wire
+from curvesmith.folder.hints import FrontHint
 from curvesmith.folder.manifest import SCALAR, WORD_BITS, mask_of
 from curvesmith.hardware.parts import Bits
 
@@ -59,6 +60,13 @@ class Front:
     def port_name(self, name: str) -> str:
         """Return what `core` calls one of the host port's ports."""
         return name.replace("host_", "bus_") if self._wires else name
+
+    def hint(self) -> FrontHint | None:
+        security = self.design.file.security
+        stages = ("alarm",) * security.faults + ("feeder",) * (security.entropy == "port")
+        zeroize = self.zeroize if self.zeroize.isidentifier() else None
+        twins = TWIN_PATTERNS if security.faults else ()
+        return FrontHint(stages=stages, zeroize=zeroize, twins=twins) if stages else None
 
     def sections(self, host_ports: list[ModulePort]) -> tuple[Section, list[str]]:
         """Return the stages' wires, and the statements that join the last to the host port."""

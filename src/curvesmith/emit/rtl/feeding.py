@@ -54,6 +54,8 @@ def feeder_tables(
     for own in commands:
         entries.append(len(steps) if own else 0)
         steps += own
+    # So that no value of the step counter is undefined.
+    steps += [FeedStep(Source.FINISH)] * ((1 << (len(steps) - 1).bit_length()) - len(steps))
 
     pages = {slot.name: (page, slot) for page, slot in enumerate(slots.slots, slots.first_page)}
     codes = {name: code for code, name in enumerate(operations, 1)}

@@ -116,11 +116,11 @@ class Shell:
         design, prefix = self.design, self.design.prefix
         security, has_port = design.file.security, design.file.security.entropy == "port"
         host_wires, host_port = self._host_port()
-        front, port_wires = self._front.sections(self._host_ports)
+        front, port_wires = self.front.sections(self._host_ports)
         host_wires.statements += [*port_wires, host_port]
-        sections = [front, host_wires, self._held_slots(), self._front.stages, *datapath]
-        bus_side = (p._replace(name=self._front.port_name(p.name)) for p in self._host_ports)
-        ports = [*self._common_ports, *self._front.pins, *bus_side, *self.outside_ports]
+        sections = [front, host_wires, self._held_slots(), self.front.stages, *datapath]
+        bus_side = (p._replace(name=self.front.port_name(p.name)) for p in self._host_ports)
+        ports = [*self._common_ports, *self.front.pins, *bus_side, *self.outside_ports]
         if security.faults:
             also = [ADAPTER_DIFFERED] * self._twins_adapter
             ports += [ModulePort("input", 1, name) for name in also]
@@ -173,7 +173,7 @@ class Shell:
         )
 
     @cached_property
-    def _front(self) -> Front:
+    def front(self) -> Front:
         return Front(self.design, self.slots, self.operations, self.wipe_cycles)
 
     @property
@@ -255,7 +255,7 @@ class Shell:
             ),
         }
         ports = {
-            "zeroize": self._front.zeroize,
+            "zeroize": self.front.zeroize,
             "long_scalar": "1'b0",
             **same("clk", "rst", "irq", *(port.name for port in self._host_ports), *wires),
         }
@@ -314,12 +314,12 @@ class Shell:
             *(wire(port.name, port.width) for port in self._host_ports + self.outside_ports),
             instance(bus.module, "bus", {"ADDRESS_BITS": address_bits}, adapter),
         ]
-        top_ports = [*self._common_ports, *self._front.pins, *bus_ports]
+        top_ports = [*self._common_ports, *self.front.pins, *bus_ports]
         if self._twins_adapter:
             alone = {"core": _core(top_ports, [Section("The adapter.", statements)])}
             statements += twin_statements(alone, "core", {"": "rst"}, skipped=())[0]
         connections = same(*(port.name for port in core_ports))
-        connections |= {self._front.port_name(port.name): port.name for port in self._host_ports}
+        connections |= {self.front.port_name(port.name): port.name for port in self._host_ports}
         statements.append(instance("core", "core", {}, connections))
         sections = [Section("The bus, and the core.", statements)]
         if self.outside:

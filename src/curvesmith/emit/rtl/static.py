@@ -46,7 +46,8 @@ def render(core: StaticCore) -> tuple[dict[str, str], Manifest]:
     memories = ["ram"] if microcode.machine.storage.is_ram else []
     modules = {part.module: part.verilog for part in core.parts.values() if part.verilog}
     files, manifest = shell.finish(sections, {"microcode": _rom(microcode), **modules}, memories)
-    return {**files, **listings(manifest.top, microcode), **hint_files(core)}, manifest
+    hints = hint_files(core, shell.front.hint())
+    return {**files, **listings(manifest.top, microcode), **hints}, manifest
 
 
 def _word_fields(microcode: Microcode) -> Section:

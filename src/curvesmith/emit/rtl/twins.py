@@ -15,6 +15,7 @@ from pyslang import ast, syntax
 from curvesmith.emit.rtl.verilog import Section, any_of, concatenate, instance, wire, with_library
 
 DIFFERED, RDATA_DIFFERS = "differed", "rdata_differs"  # the wires that the section drives
+TWIN_PATTERNS = ("*_twin", "*_check", "*_parity")  # the names of its instances that hold state
 _HOST_ANSWERS = ("host_rdata", "rdata")  # ports that the host sees in the same cycle
 
 

@@ -82,6 +82,7 @@ module curvesmith_feeder #(
     reg [KEY_BITS-1:0]  key;
     reg [1:0]           needs, grants;      // uses: one that the key must have, and a new key's
     reg                 empties, commits;
+    reg                 takes_given;        // such a command never handles a stored key
     reg                 primed, was_below;
     reg [31:0]          last_drawn;
 
@@ -145,14 +146,15 @@ module curvesmith_feeder #(
     wire launches  = works && source == LAUNCH;
     wire aborts    = has_turn && ending;
 
-    wire [31:0] word = !moves            ? 32'd0
-                     : draws             ? entropy_data & (source == BELOW && is_last ? TOP_WORD : ~32'd0)
-                     : source == STORED  ? stored_word
-                     : source == GIVEN   ? given_word
-                     : source == MANAGER ? key_data
-                     :                     32'd0;
+    // A stored key is not compared, so that no register here depends on it.
+    wire [31:0] new_word = !moves                         ? 32'd0
+                         : draws                          ? entropy_data & (source == BELOW && is_last ? TOP_WORD : ~32'd0)
+                         : source == GIVEN && takes_given ? given_word
+                         : source == MANAGER              ? key_data
+                         :                                  32'd0;
+    wire [31:0] word     = moves && source == STORED && !takes_given ? stored_word : new_word;
 
-    wire is_below   = word < order_word || (word == order_word && was_below);
+    wire is_below   = new_word < order_word || (new_word == order_word && was_below);
     wire too_large  = moves && is_last && !is_below;
     wire draws_anew = too_large && source == BELOW;
     wire bad_key    = too_large && (source == GIVEN || source == MANAGER);
@@ -171,7 +173,7 @@ module curvesmith_feeder #(
                 .KEYS(KEYS), .KEY_BITS(KEY_BITS), .SHARES(SHARES), .WORDS(WORDS), .LANE_BITS(LANE_BITS)
             ) store (
                 .clk(clk), .erase(rst || zeroize), .erasing(erasing), .key(key), .share(share),
-                .lane(lane), .write(moves && to_store), .wdata(word), .rdata(stored_word),
+                .lane(lane), .write(moves && to_store), .wdata(new_word), .rdata(stored_word),
                 .set_uses(empties || (commits && !busy && succeeded)),
                 .new_uses(empties ? 2'd0 : grants), .uses(uses)
             );
@@ -210,11 +212,12 @@ module curvesmith_feeder #(
         commits    <= !stop && (launches ? grants != 0 : commits && busy);
 
         if (rst) begin
-            {key, needs, grants} <= {(KEY_BITS+4){1'b0}};
+            {key, needs, grants, takes_given} <= {(KEY_BITS+5){1'b0}};
         end else if (accepts) begin
-            key    <= strobed[8 +: KEY_BITS];
-            needs  <= code == PUBLIC ? 2'b11 : {code == AGREE, code == SIGN};
-            grants <= code == LOAD ? key_use : strobed[17:16];
+            key         <= strobed[8 +: KEY_BITS];
+            needs       <= code == PUBLIC ? 2'b11 : {code == AGREE, code == SIGN};
+            grants      <= code == LOAD ? key_use : strobed[17:16];
+            takes_given <= code == WRITE;
         end
 
         if (rst || !feeding) begin

@@ -10,7 +10,7 @@ Ref: Flanagan and Leino, "Houdini, an annotation assistant for ESC/Java", 2001.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 from random import Random
@@ -60,7 +60,9 @@ class Induction:
         mode: Term,
         landmarks: Sequence[Term],
         stimulus: Stimulus,
+        ignored: Container[Term] = (),
     ) -> None:
+        """Nothing is sought of the registers that are `ignored`."""
         self._machine, self._reset, self._mode = machine, reset, mode
         self._stimulus = stimulus
         self._registers = [each for each in machine.following if each not in machine.memories]
@@ -74,7 +76,9 @@ class Induction:
         self._flags, self._foreign, self._numbers = 0, 0, []
         for register, at in self._offsets.items():
             mask, sources = ones(register.width) << at, _sources(machine.following[register])
-            if not sources - {register}:
+            if register in ignored:
+                self._foreign |= mask
+            elif not sources - {register}:
                 self._flags |= mask
             elif sources.isdisjoint(machine.inputs.values()):
                 self._numbers.append(mask)
@@ -183,8 +187,8 @@ class Induction:
             given |= {each: value for each, value in like[1].items() if random.random() < 0.9}
         else:
             given |= self._stimulus(random)
-        is_allowed, _, *after = self._evaluate(given | {self._packed: bits})
-        return bool(is_allowed) and self._note(*after)
+        is_allowed, mode, *after = self._evaluate(given | {self._packed: bits})
+        return bool(is_allowed) and self._seen.get(mode) is seen and self._note(*after)
 
     def _note(self, mode: int, bits: int) -> bool:
         if mode not in self._seen:

@@ -248,6 +248,8 @@ def _slice(term: Term, low: int, width: int) -> Term | None:
         return const(term.value >> low, width)
     if term.op == "slice":
         return make("slice", width, term.args, term.detail + low)
+    if term.op == "xor" and term.args[1].value is not None:
+        return term.args[0][low : low + width] ^ term.args[1][low : low + width]
     if term.op != "concat":
         return None
     pieces, at = [], -low

@@ -216,12 +216,29 @@ class Meaning:
             operands[name] = self.word(term)
             arrivals.append(Arrival(name, operand.port, cycle, max(map(bound_of, operands[name]))))
         self._reader = outer
+        in_range = ALWAYS
+        if size := self._operand_limit(instruction, arrivals):
+            in_range = self._logic.every(self._algebra.is_below(w, size) for w in operands.values())
+            arrivals = [each._replace(bound=min(each.bound, size)) for each in arrivals]
         self.uses.append(Use(unit, number, start, read, tuple(arrivals)))
         familiar = len(self._algebra.atoms.keys), self._logic.variables
         result = self._compute(instruction, operands)
         if familiar != (len(self._algebra.atoms.keys), self._logic.variables):
             self.suspect = self.suspect or f"{reader} takes a value that the formula does not have"
-        return result
+        if in_range == ALWAYS:
+            return result
+        return self._algebra.select(in_range, result, {Unknown(output, 1 << width): ALWAYS})
+
+    def _operand_limit(self, instruction: InstructionHint, arrivals: list[Arrival]) -> int | None:
+        """A sum of two numbers is asked to be right only if both are reduced, as one may not be.
+
+        Otherwise it is an unknown, on which the formula's outputs and result must not depend.
+        """
+        is_sum = instruction.computes.replace(" ", "") in ("a+b", "a-b", "b-a")
+        if not is_sum or any(each.bound <= 1 for each in arrivals):
+            return None
+        size = field_of(instruction, self._fields).size
+        return size if any(each.bound > size for each in arrivals) else None
 
     def _compute(self, instruction: InstructionHint, operands: dict[str, Word]) -> Word:
         algebra, pattern = self._algebra, read_pattern(instruction.computes)

@@ -37,7 +37,8 @@ class _Link:
 
     def __init__(self, top: Machine, core: Instance, manifest: Manifest) -> None:
         self._terms = top.inputs | top.outputs
-        self._terms |= {n: t for n, t in (core.inputs | core.outputs).items() if "host_" in n}
+        ports = ((n.replace("bus_", "host_"), t) for n, t in (core.inputs | core.outputs).items())
+        self._terms |= {name: term for name, term in ports if "host_" in name}
         pin = top.inputs[manifest.reset.pin]
         self.reset = pin if manifest.reset_active == "high" else ~pin
         # An access's second cycle, and the one after if the core gave an error.
@@ -187,14 +188,22 @@ def prove_bus(top: Machine, core: Instance, manifest: Manifest) -> None:
     pins = BUSES[manifest.bus].ports(manifest.address_bits)
     inputs = {pin.name: pin.width for pin in pins if pin.direction == "input"}
     outputs = {pin.name: pin.width for pin in pins if pin.direction == "output"}
-    check_ports(
-        top, inputs | dict.fromkeys((manifest.reset.pin, *manifest.pins), 1), outputs | {"irq": 1}
-    )
+    own_inputs, own_outputs = dict.fromkeys(manifest.pins, 1), {"irq": 1}
+    if manifest.security.faults:
+        own_outputs |= {"alert": 1}
+    if manifest.security.entropy_timeout is not None:
+        own_inputs |= {"entropy_valid": 1, "entropy_data": 32}
+        own_outputs |= {"entropy_ready": 1}
+    if manifest.security.key_slots:
+        own_inputs |= {"key_valid": 1, "key_use": 2, "key_data": 32}
+        own_outputs |= {"key_index": 8}
+    check_ports(top, inputs | own_inputs | {manifest.reset.pin: 1}, outputs | own_outputs)
     link = _Link(top, core, manifest)
     claims = list(_PROTOCOLS[manifest.bus](link))
-    wired = [(core.inputs.get("rst"), link.reset), (core.outputs.get("irq"), top.outputs["irq"])]
-    wired += [(core.inputs.get(pin), top.inputs[pin]) for pin in manifest.pins]
-    # These two hold in any state, the one before the first reset too.
+    wired = [(core.inputs.get("rst"), link.reset)]
+    wired += [(core.inputs.get(pin), top.inputs[pin]) for pin in own_inputs]
+    wired += [(core.outputs.get(pin), top.outputs[pin]) for pin in own_outputs]
+    # These hold in any state, the one before the first reset too.
     if any(inner is not outer for inner, outer in wired):
         raise UnprovedError("the reset, the interrupt or a pin does not go straight to the core")
     steady = link.held("host_address", "host_write")

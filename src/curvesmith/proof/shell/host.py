@@ -27,13 +27,14 @@ from curvesmith.proof.shell.rules import Claim, Rules
 
 
 class Host:
-    """It takes the host to keep the port's timing, which `buses` proves of the adapter."""
+    """It takes the host to keep the port's timing, which `buses` and `keys` prove."""
 
     def __init__(self, port: HostPort, operand_ports: dict[str, set[str]]) -> None:
         self.port = port
         self.rules = rules = Rules(port, operand_ports)
+        self.modelled = replace(port.core, following=port.core.following | rules.following)
         self._induction = Induction(
-            replace(port.core, following=port.core.following | rules.following),
+            self.modelled,
             reset=port.reset,
             mode=rules.mode,
             landmarks=[register for register in rules.following if register.width == 1],
@@ -41,15 +42,16 @@ class Host:
         )
         earlier = self._induction.earlier
         self._steady = every(earlier(each).equals(each) for each in (port.address, port.write))
-        self._keeps_timing = rules.answering.implies(self._steady | port.strobe.equals(0))
+        self._keeps_timing = rules.keeps_timing(earlier, Substitution({}))
         self.allow_endings([], [])
 
     def allow_endings(self, of_operations: list[State], of_zeroize: list[State]) -> None:
         """Find the invariant, given that commands which end by themselves end in these states."""
-        rules, allowed = self.rules, ~(self.port.request & self.rules.answering)
+        rules = self.rules
+        self.allowed = TRUE if self.port.is_fed else ~(self.port.request & rules.answering)
         for ends, states in ((rules.finishes, of_operations), (rules.wiped, of_zeroize)):
-            allowed &= ends.implies(rules.later(some(map(self._is_in, states))))
-        self._induction.close(allowed)
+            self.allowed &= ends.implies(rules.later(some(map(self._is_in, states))))
+        self._induction.close(self.allowed)
 
     def state_in(self, mode: int) -> State | None:
         return self._induction.state_in(mode)

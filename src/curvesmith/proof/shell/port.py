@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from curvesmith.folder.manifest import WORD_BITS, Manifest, Register, Slot
+from curvesmith.folder.manifest import WORD_BITS, Manifest, Register, Slot, SlotType
 from curvesmith.proof.circuit.netlist import Machine
 from curvesmith.proof.circuit.simulator import Simulator, State
 from curvesmith.proof.circuit.terms import (
@@ -55,13 +55,14 @@ class HostPort:
         self.core, self.manifest, self._word_guards = core, manifest, word_guards
         inputs = {"rst": 1, "host_request": 1, "host_write": 1, "host_wdata": WORD_BITS}
         inputs |= {"host_address": manifest.address_bits, "host_strobe": 4}
-        inputs |= {"zeroize": 1} if "zeroize" in manifest.pins else {}
+        inputs |= {"zeroize": 1} if "zeroize" in core.inputs else {}
         check_ports(core, inputs, {"irq": 1, "host_rdata": WORD_BITS, "host_error": 1})
         self.reset, self.zeroize = core.inputs["rst"], core.inputs.get("zeroize", FALSE)
         self.request, self.write, self.address, self.wdata, self.strobe = (
             core.inputs[f"host_{name}"]
             for name in ("request", "write", "address", "wdata", "strobe")
         )
+        self.is_fed = manifest.security.entropy_timeout is not None  # it may write in any cycle
         self.quiet = {port: const(0, port.width) for port in core.inputs.values()}
 
         asked = Substitution(self.quiet | {self.request: TRUE})
@@ -114,15 +115,17 @@ class HostPort:
         before, found, zeroed = self._after({}), {}, []
         for register, value in self._after(words).items():
             for at, part in parts_of(value):
-                source, low = source_of(part)
+                bits, pattern = _without_pattern(part)
+                source, low = source_of(bits)
                 if source is number:
-                    found[low] = register[at : at + part.width]
-                elif part.value == 0 and before[register][at : at + part.width].value is None:
-                    zeroed.append(register[at : at + part.width])
+                    found[low] = register[at : at + part.width] ^ pattern
+                elif part.value is not None and before[register][at:][: part.width].value is None:
+                    zeroed.append(register[at : at + part.width] ^ part)
         pieces: list[Term] = []
         while (width := sum(piece.width for piece in pieces)) in found and width < (slot.bits or 1):
             pieces.append(found[width])
-        if not pieces or width < (slot.bits or 1):
+        # The core keeps as many random bits as it needs, and the formula holds for any.
+        if not pieces or (width < (slot.bits or 1) and slot.type is not SlotType.RANDOM):
             raise UnprovedError(f"bit {width} of the slot {name} is not stored as it is written")
         stored = concat(*pieces)
         place = Place(stored, concat(*zeroed) if zeroed else None, starts_empty=False)
@@ -136,6 +139,13 @@ class HostPort:
             raise UnprovedError(f"the core has no wire {self._word_guards}")
         first = source_of(whole[:1])[1] // WORD_BITS
         return self.core.wires[self._word_guards][first : first + whole.width // WORD_BITS]
+
+
+def _without_pattern(term: Term) -> tuple[Term, int]:
+    """A masked core's RAM holds each word XORed with a constant."""
+    if term.op == "xor" and (pattern := term.args[1].value) is not None:
+        return term.args[0], pattern
+    return (term.args[0], -1) if term.op == "not" else (term, 0)
 
 
 def check_ports(machine: Machine, inputs: dict[str, int], outputs: dict[str, int]) -> None:

@@ -18,6 +18,7 @@ from curvesmith.proof.circuit.terms import (
     Term,
     concat,
     const,
+    every,
     mux,
     ones,
     some,
@@ -65,7 +66,7 @@ class Rules:
         self.answering = _flag("answering")  # an access's second cycle
         self.following[self.answering] = port.request & ~port.reset
         self._reads = self.answering & ~port.write
-        self._writes = self.answering & port.write & ~port.strobe.equals(0)
+        self.writes = self.answering & port.write & ~port.strobe.equals(0)
         self._mask = concat(*(port.strobe[byte].resized(8, signed=True) for byte in range(4)))
         self._data = port.wdata & self._mask
         self._at = {register: port.address.equals(register) for register in Register}
@@ -80,17 +81,15 @@ class Rules:
         self.running, self.wiping, was_busy = _flag("running"), _flag("wiping"), _flag("was_busy")
         self._busy = self.running | self.wiping
         self._locked = self._busy | was_busy
-        command = self._writes & self._at[Register.COMMAND] & port.strobe[0]
+        command = self.writes & self._at[Register.COMMAND] & port.strobe[0]
         aborts, zeroizes = (
             command & self._data.equals(c) for c in (Command.ABORT, Command.ZEROIZE)
         )
         self._urgent = aborts | zeroizes
         self._wipe = port.zeroize | zeroizes
         self._cancel = aborts & ~self.wiping & ~self._wipe
-        self._ordinary = command & ~self._urgent & ~self._locked & ~self._wipe
-        self._starts = [
-            (each, self._ordinary & self._data.equals(each.code)) for each in operations
-        ]
+        self.ordinary = command & ~self._urgent & ~self._locked & ~self._wipe
+        self._starts = [(each, self.ordinary & self._data.equals(each.code)) for each in operations]
         self._start = some(starts for _, starts in self._starts)
         self.stop = port.reset | self._wipe | self._cancel
         ends = ~self.stop & ~self.later(port.busy)
@@ -114,12 +113,15 @@ class Rules:
         ):
             mode = mux(condition, const(value, _MODE_BITS), mode)
         self.following[self.mode] = mode
+        # The mode, with the beginnings of all operations as one.
+        begins = const(_OPERATION_BEGINS, _MODE_BITS)
+        self.phase = mux(self.mode.below(begins), self.mode, begins)
 
     def _follow_slots(self) -> None:
-        self.written, self._is_output, self._stores = {}, {}, {}
+        self.written, self._is_output, self.stores = {}, {}, {}
         self.too_wide: dict[str, list[Term]] = {}  # for each byte that can be
         for name, slot in self._manifest.slots.items():
-            stores = self._stores[name] = self._writes & ~self._locked & some(self._at_word[name])
+            stores = self.stores[name] = self.writes & ~self._locked & some(self._at_word[name])
             written = self.written[name] = _flag("written", name)
             self.following[written] = ~self.clearing & (written | stores)
             self.too_wide[name] = []
@@ -150,15 +152,29 @@ class Rules:
         self.following[rested] = inputs.get(CLEAR, TRUE).equals(1) | rested & ~told
         return rested
 
+    def keeps_timing(self, earlier: Substitution, wired: Substitution) -> Term:
+        """Say that an access is held for both its cycles, where that matters.
+
+        `wired` gives a term as the machine has it of which `earlier` looks a cycle back.
+        """
+        port, stores = self.port, wired(some(self.stores.values()))
+        steady = every(
+            earlier(each).equals(each) for each in map(wired, (port.address, port.write))
+        )
+        if not port.is_fed:
+            return self.answering.implies(steady | wired(port.strobe).equals(0))
+        is_whole = wired(port.strobe).equals(0b1111)
+        return stores.implies(is_whole | steady & ~earlier(stores) | self.clearing)
+
     def register_claims(self) -> Iterator[Claim]:
         """STATUS, IRQ and CYCLES change as the map says, so no secret can show in them."""
         port, later = self.port, self.later
-        accepted = self._wipe | self._cancel | self._ordinary
-        unknown = self._ordinary & ~self._start
+        accepted = self._wipe | self._cancel | self.ordinary
+        unknown = self.ordinary & ~self._start
         completes = self._cancel | unknown | self.finishes | self.wiped
-        sets_irq = self._writes & self._at[Register.IRQ]
+        sets_irq = self.writes & self._at[Register.IRQ]
         mapped = self._at_slot | some(self._at.values())
-        refuses = self._locked & self._writes & mapped & ~self._urgent & ~sets_irq
+        refuses = self._locked & self.writes & mapped & ~self._urgent & ~sets_irq
         result = port.result
         for condition, code in (
             (self.finishes, later(port.result)),
@@ -235,12 +251,14 @@ class Rules:
         data = concat(*[self.port.wdata] * len(self._at_word[name]))[:stored]
         old = mux(written, whole, const(0, whole.width))
         merged = old & ~masks.resized(whole.width) | (data & masks).resized(whole.width)
-        return self._stores[name] & ~self.stop, self.later(whole).equals(merged)
+        # A write that began as a stage aborted its command is forgotten with the other operands.
+        is_lost = self.stop | self.clearing if self.port.is_fed else self.stop
+        return self.stores[name] & ~is_lost, self.later(whole).equals(merged)
 
     def is_kept(self, name: str) -> Term:
         """Say that nothing else changes an idle core's operand or output."""
         place, is_operand = self.port.places[name], self.written[name] & ~self.clearing
-        rests = ~self._stores[name] & ~self._busy & ~self.stop
+        rests = ~self.stores[name] & ~self._busy & ~self.stop
         operand, output = (self.later(each).equals(each) for each in (place.operand, place.whole))
         return rests.implies(is_operand.implies(operand) & self._is_output[name].implies(output))
 
