@@ -58,7 +58,7 @@ def test_a_variable_time_program_is_unproved():
     ("design", "settings"),
     [
         *((BINARY[0], BINARY[1] | {"bus": bus}) for bus in ("wishbone", "axi4-lite", "ahb-lite")),
-        (BINARY[0], BINARY[1] | {"algorithm.blinding": "coordinates"}),
+        (BINARY[0], BINARY[1] | {"algorithm.blinding": "coordinates", "zeroize_pin": True}),
         ("b233-fast", {"curve": "toy-ec-b7"}),
         ("hecc83-compact-tuned", {"curve": "toy-g2-b7", "units.malu.digit": 3}),
         ("p256", TOY_P256),

@@ -78,6 +78,7 @@ class WholeCore:
             self._holds_key: ~rules.clearing & (self._holds_key | takes_key),
         }
         control = _cone(host, rules.mode, rules.clearing)
+        flags = (each for each in rules.following if each in control and each.width == 1)
         witnesses = set(self._secret.values()).intersection(symbols_in(takes_key))
         self._induction = Induction(
             replace(
@@ -87,10 +88,7 @@ class WholeCore:
             ),
             reset=port.reset,
             mode=concat(rules.phase, rules.answering, self._fed, self._holds_key),
-            landmarks=[
-                self._answering,
-                *(e for e in rules.following if e in control and e.width == 1),
-            ],
+            landmarks=[self._answering, *flags],
             stimulus=self._stimulus,
             ignored=host.modelled.following.keys() - control,
         )
