@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from curvesmith.simulate import Model, Rtl
-from curvesmith.support.tools import run_yosys
+from curvesmith.support.tools import run_yosys, yosys_share
 from tests.support.pages import run_page
 from tests.support.terminal import Terminal, assert_signs_and_agrees
 
@@ -15,12 +15,12 @@ DIVISOR = 104
 
 def netlist_on_its_board(output):
     """Return the netlist, with Yosys's models of the iCE40's cells in it."""
-    models = "read_verilog -overwrite -D NO_ICE40_DEFAULT_ASSIGNMENTS -defer +/ice40/cells_sim.v"
-    steps = ["read_json soc.json", "delete =A:blackbox =A:whitebox", models, "hierarchy -top soc"]
-    steps += ["proc", "flatten", "opt -fast", "write_verilog -noattr netlist.v"]
-    run_yosys(steps, cwd=output)
+    steps = ["read_json soc.json", "delete t:$scopeinfo", "splitnets -driver", "opt_clean -purge"]
+    run_yosys([*steps, "write_verilog -noattr netlist.v"], cwd=output)
+    models = (yosys_share() / "ice40" / "cells_sim.v").read_text()
     paths = output / "netlist.v", Path(__file__).with_name("icebreaker_board.v")
-    return Rtl({path.name: path.read_text() for path in paths}, "board")
+    files = {path.name: path.read_text() for path in paths}
+    return Rtl({"cells.v": f"`define NO_ICE40_DEFAULT_ASSIGNMENTS\n{models}", **files}, "board")
 
 
 @pytest.mark.long

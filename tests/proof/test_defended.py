@@ -29,6 +29,7 @@ def test_no_traffic_reads_a_key_slot(design):
     [
         ("IRQ ? 32'd0", "IRQ ? (wdata == 32'h5EC2E7 ? stored_word : 32'd0)", "shows on a pin"),
         ("feeding && address > IRQ", "1'b0", "shows on a pin"),
+        ("assign key_index     =", "assign key_index = rst ? stored_word[7:0] :", "shows on a pin"),
         ("waited + 1'b1", "waited + stored_word[0]", "reaches a register"),
         ("{page[PAGE_BITS-1:0],", "{page[PAGE_BITS-1:0] | 1'b1,", "misplaced"),
         ("&& address != IRQ", "&& address != IRQ && wdata != 32'd1", "the host can use"),
@@ -37,6 +38,7 @@ def test_no_traffic_reads_a_key_slot(design):
     ids=[
         "a read with a password",
         "the RAM's port shows the word that it last had",
+        "a pin shows it during a reset",
         "the time-out counts a key bit",
         "a key goes to an output's slot",
         "a command gets past the feeder",
@@ -48,3 +50,9 @@ def test_a_way_to_a_key_is_found(old, new, reason, tmp_path):
     edit(folder, "feeder", old, new)
     reasons = failures(prove(folder))
     assert reason in reasons["shell: keys"] or "shell: stages" in reasons
+
+
+def test_a_port_that_the_manifest_lacks_is_refused(tmp_path):
+    folder = editable(*KEYED, tmp_path)
+    edit(folder, "core", "output wire irq,", "output wire irq, output wire alert,")
+    assert "port alert" in failures(prove(folder))["netlist"]

@@ -137,3 +137,15 @@ def test_harmless_edits_still_prove(core, tmp_path):
 def test_no_mutation_that_changes_an_answer_is_proved(seed, tmp_path):
     outcome, change = mutations.fate(seed, tmp_path)
     assert outcome != mutations.PROVED_BUT_WRONG, change
+
+
+@pytest.mark.long
+def test_zeroize_must_clear_the_unseen_bits_of_a_register_that_status_shows(tmp_path):
+    folder = editable(*BINARY, tmp_path)
+    edit(
+        folder, "registers", "reg [2:0] result;", "reg [10:0] wide; wire [2:0] result = wide[2:0];"
+    )
+    path = folder / "rtl" / "b233_registers.v"
+    path.write_text(re.sub(r"\bresult <=", "wide[2:0] <=", path.read_text()))
+    edit(folder, "registers", "clear <= stop", "if (slot_write) wide[10:3] <= wdata; clear <= stop")
+    assert failures(prove(folder))

@@ -23,6 +23,8 @@ def directory(tmp_path_factory):
         "a_key_agrees_on_the_whole_secret",
         "keys_come_from_the_cpu_and_the_key_manager",
         "a_slot_has_one_key_until_it_is_destroyed",
+        "an_old_key_never_reaches_the_next",
+        "a_key_that_could_not_be_erased_is_erased_later",
         "what_a_slot_cannot_do_is_refused",
         "a_checked_signature_that_is_wrong_is_withheld",
     ],

@@ -96,7 +96,7 @@ def _prove_front(ledger: Ledger, front: Front, host: Host) -> None:
     claim = "The stages before the host port keep its timing, so the shell's rules hold behind them"
     whole = ledger.attempt("shell: stages", claim, prove_timing)
     if host.port.manifest.security.key_slots:
-        claim = "No traffic reads a key slot, or uses its key but by the key commands"
+        claim = "No traffic on the bus reads a stored key"
         if whole is None:
             ledger.give_up("shell: keys", claim, UnprovedError("it rests on shell: stages"))
         else:

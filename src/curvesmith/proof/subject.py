@@ -15,7 +15,7 @@ from curvesmith.folder.hints import HINTS_FILE, Hints
 from curvesmith.folder.manifest import Manifest
 from curvesmith.proof.circuit.netlist import Instance, Json, Machine, elaborate, read_machine
 from curvesmith.proof.obligations import UnprovedError
-from curvesmith.proof.shell.front import Front, behind_front
+from curvesmith.proof.shell.front import Front, behind_front, check_outer_ports
 from curvesmith.support.errors import InputError
 
 _FIELD = "field"  # the hints' name for the curve's own
@@ -70,7 +70,8 @@ def read_subject(folder: Path, manifest: Manifest, design: Design) -> Subject:
     if (hints.front is None) != (not manifest.security.has_stages):
         raise UnprovedError("the hints and the manifest disagree about the core's defences")
     if hints.front:
-        front = Front(outer, _read_stages(modules, outer, hints.front.stages))
+        check_outer_ports(outer, manifest)
+        front = Front(outer, _read_stages(modules, outer, hints.front.stages, manifest.top))
         core = behind_front(outer, hints.front, set(hints.units))
     if odd := core.instances.keys() ^ hints.units.keys():
         raise UnprovedError(f"the hints and the Verilog disagree about the unit {min(odd)}")
@@ -89,9 +90,15 @@ def read_subject(folder: Path, manifest: Manifest, design: Design) -> Subject:
     return Subject(design, _as_fed(manifest), hints, top, socket, core, units, front)
 
 
-def _read_stages(modules: Json, outer: Machine, names: tuple[str, ...]) -> dict[str, Machine]:
+def _read_stages(
+    modules: Json, outer: Machine, names: tuple[str, ...], top: str
+) -> dict[str, Machine]:
     if missing := set(names) - outer.instances.keys():
         raise UnprovedError(f"the hints and the Verilog disagree about the stage {min(missing)}")
+    # A machine's symbols have its module's name, and no two machines may share them.
+    used = {outer.instances[name].module for name in names}
+    if len(used) < len(names) or not all(f"{top}_" in module for module in used):
+        raise UnprovedError(f"each stage needs a module of its own, whose name begins {top}_")
     stages = {name: read_machine(modules, outer.instances[name].module) for name in names}
     if any(stage.instances for stage in stages.values()):
         raise UnprovedError("a stage holds a module with no Verilog")

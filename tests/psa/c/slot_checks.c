@@ -186,6 +186,33 @@ static void a_slot_has_one_key_until_it_is_destroyed(void)
     OK(generate(attributes, &key));
 }
 
+/* As for a thread that was waiting for the lock while another replaced its key. */
+static void an_old_key_never_reaches_the_next(void)
+{
+    const psa_key_attributes_t attributes = in_slot(0, SIGNS, ECDSA);
+    uint8_t old[P256_SECURE_OPAQUE_KEY_BYTES];
+    psa_key_id_t key;
+
+    OK(p256_secure_opaque_generate_key(&attributes, old, sizeof old, &size));
+    OK(p256_secure_opaque_destroy_key(&attributes));
+    OK(generate(attributes, &key));
+    CHECK(p256_secure_opaque_sign_hash(&attributes, old, sizeof old, ECDSA, digest, 32, signature,
+                                       64, &size) == PSA_ERROR_DOES_NOT_EXIST);
+}
+
+static void a_key_that_could_not_be_erased_is_erased_later(void)
+{
+    const p256_secure_psa_core core = {.device = p256_secure_sim_device(p256_secure_simulated)};
+    psa_key_id_t key;
+
+    OK(generate(in_slot(0, SIGNS, ECDSA), &key));
+    CHECK(p256_secure_psa_attach(NULL) == PSA_ERROR_INVALID_ARGUMENT);
+    CHECK(psa_destroy_key(key) == PSA_ERROR_BAD_STATE && !slot_is_empty(0));
+    OK(p256_secure_psa_attach(&core));
+    mbedtls_psa_crypto_free();
+    CHECK(slot_is_empty(0));
+}
+
 static void what_a_slot_cannot_do_is_refused(void)
 {
     psa_key_attributes_t attributes = in_slot(0, SIGNS, RFC_6979);
@@ -231,6 +258,8 @@ int main(int count, char **arguments)
     RUN(a_key_agrees_on_the_whole_secret, );
     RUN(keys_come_from_the_cpu_and_the_key_manager, );
     RUN(a_slot_has_one_key_until_it_is_destroyed, );
+    RUN(an_old_key_never_reaches_the_next, );
+    RUN(a_key_that_could_not_be_erased_is_erased_later, );
     RUN(what_a_slot_cannot_do_is_refused, );
     RUN(a_checked_signature_that_is_wrong_is_withheld, );
     return 2;

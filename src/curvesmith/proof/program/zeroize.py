@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from curvesmith.proof.circuit.simulator import Simulator, State
-from curvesmith.proof.circuit.terms import Term, symbol, symbols_in
+from curvesmith.proof.circuit.terms import Term, symbol
 from curvesmith.proof.obligations import UnprovedError
 from curvesmith.proof.program.run import Run, run_command
 from curvesmith.proof.shell.port import HostPort
@@ -18,7 +18,7 @@ def run_zeroize(subject: Subject, port: HostPort, start: State) -> Run:
 
 def check_cleared(subject: Subject, port: HostPort, run: Run) -> None:
     """The run began with every datum unknown, so a constant at its end holds none of them."""
-    public = {*port.host_side, *symbols_in(port.result)}  # it says whether the pin asked for this
+    public = port.host_side | port.shown  # STATUS says whether the pin asked for this
     _require_constant("", {r: value for r, value in run.end.items() if r not in public})
     for name, machine in subject.units.items():
         simulator = Simulator(machine)

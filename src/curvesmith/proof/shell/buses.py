@@ -27,7 +27,7 @@ from curvesmith.proof.circuit.terms import (
     symbol,
 )
 from curvesmith.proof.obligations import UnprovedError
-from curvesmith.proof.shell.port import check_ports
+from curvesmith.proof.shell.port import check_ports, own_pins
 
 _SLVERR = 2
 
@@ -188,15 +188,7 @@ def prove_bus(top: Machine, core: Instance, manifest: Manifest) -> None:
     pins = BUSES[manifest.bus].ports(manifest.address_bits)
     inputs = {pin.name: pin.width for pin in pins if pin.direction == "input"}
     outputs = {pin.name: pin.width for pin in pins if pin.direction == "output"}
-    own_inputs, own_outputs = dict.fromkeys(manifest.pins, 1), {"irq": 1}
-    if manifest.security.faults:
-        own_outputs |= {"alert": 1}
-    if manifest.security.entropy_timeout is not None:
-        own_inputs |= {"entropy_valid": 1, "entropy_data": 32}
-        own_outputs |= {"entropy_ready": 1}
-    if manifest.security.key_slots:
-        own_inputs |= {"key_valid": 1, "key_use": 2, "key_data": 32}
-        own_outputs |= {"key_index": 8}
+    own_inputs, own_outputs = own_pins(manifest)
     check_ports(top, inputs | own_inputs | {manifest.reset.pin: 1}, outputs | own_outputs)
     link = _Link(top, core, manifest)
     claims = list(_PROTOCOLS[manifest.bus](link))

@@ -9,11 +9,14 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from curvesmith.folder.hints import FrontHint
+from curvesmith.folder.manifest import Manifest
 from curvesmith.proof.circuit.netlist import Machine
 from curvesmith.proof.circuit.terms import Substitution, Term, symbols_in
 from curvesmith.proof.obligations import UnprovedError
+from curvesmith.proof.shell.port import access_ports, check_ports, own_pins
 
 _ACCESS = ("request", "write", "address", "wdata", "strobe")
+_ADAPTER_DIFFERED = "bus_differed"  # from the twin of an adapter that has state
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,13 @@ class Front:
             instances={},
         )
         return whole, joined
+
+
+def check_outer_ports(outer: Machine, manifest: Manifest) -> None:
+    (inputs, outputs), (own_inputs, own_outputs) = access_ports("bus", manifest), own_pins(manifest)
+    if manifest.security.faults and _ADAPTER_DIFFERED in outer.inputs:
+        inputs |= {_ADAPTER_DIFFERED: 1}
+    check_ports(outer, inputs | own_inputs, outputs | own_outputs)
 
 
 def behind_front(outer: Machine, hint: FrontHint, units: set[str]) -> Machine:

@@ -47,11 +47,10 @@ class Host:
 
     def allow_endings(self, of_operations: list[State], of_zeroize: list[State]) -> None:
         """Find the invariant, given that commands which end by themselves end in these states."""
-        rules = self.rules
-        self.allowed = TRUE if self.port.is_fed else ~(self.port.request & rules.answering)
+        rules, self.endings = self.rules, TRUE
         for ends, states in ((rules.finishes, of_operations), (rules.wiped, of_zeroize)):
-            self.allowed &= ends.implies(rules.later(some(map(self._is_in, states))))
-        self._induction.close(self.allowed)
+            self.endings &= ends.implies(rules.later(some(map(self._is_in, states))))
+        self._induction.close(self.endings & rules.takes_turns)
 
     def state_in(self, mode: int) -> State | None:
         return self._induction.state_in(mode)

@@ -7,9 +7,11 @@ so for ever. Three things are taken to be equal, and so are all that the host ca
 
 - what `rules` lets a read give, which is an output of a success;
 - the time at which an operation ends, and its result code;
-- whether the alert is raised, which it is not.
+- the two bits by which the twins report a fault.
 
 Whether the first two give a key away is a question about the formulas, and not about the bus.
+Of a new key, on its way to the store, this shows only that no pin has it straight from another pin
+or from a register of a word's width.
 """
 
 from __future__ import annotations
@@ -21,7 +23,6 @@ from random import Random
 from curvesmith.folder.manifest import WORD_BITS, KeyCommand
 from curvesmith.proof.circuit.induction import Induction
 from curvesmith.proof.circuit.terms import (
-    FALSE,
     Substitution,
     Term,
     concat,
@@ -30,10 +31,12 @@ from curvesmith.proof.circuit.terms import (
     symbol,
     symbols_in,
 )
+from curvesmith.proof.obligations import UnprovedError
 from curvesmith.proof.shell.front import Front
 from curvesmith.proof.shell.host import Host
 
 _SECRET_PINS = ("entropy_data", "key_data")
+_TWINS_REPORTS = ("differed", "rdata_differs")
 
 
 def _another(terms: Iterable[Term], name: str = "another") -> dict[Term, Term]:
@@ -50,7 +53,7 @@ def _cone(host: Host, *registers: Term) -> set[Term]:
 
 class WholeCore:
     def __init__(self, front: Front, host: Host) -> None:
-        self._host, self._port, self._rules = host, host.port, host.rules
+        self._front, self._port, self._rules = front, host.port, host.rules
         port, rules = self._port, self._rules
         self._whole, self._joined = whole, joined = front.join(host.modelled)
         self._bus = {name.removeprefix("bus_"): pin for name, pin in whole.inputs.items()}
@@ -60,8 +63,7 @@ class WholeCore:
             for register in stage.following
             if register not in stage.memories
         ]
-        public = {*self._own, *symbols_in(port.status, port.interrupt, port.cycles)}
-        public |= port.host_side | rules.following.keys()
+        public = {*self._own, *port.shown, *port.host_side, *rules.following}
         public -= {flag for flags in rules.too_wide.values() for flag in flags}
         self._secret = _another(e for e in (*whole.following, *whole.undefined) if e not in public)
         self._other = Substitution(self._secret)
@@ -92,7 +94,7 @@ class WholeCore:
             stimulus=self._stimulus,
             ignored=host.modelled.following.keys() - control,
         )
-        self._induction.close(joined(host.allowed) & ~(self._bus["request"] & self._answering))
+        self._induction.close(joined(host.endings) & ~(self._bus["request"] & self._answering))
         bus_is_held = self._held(self._bus["address"], self._bus["write"])
         self._bus_is_steady = self._answering.implies(bus_is_held)
         self._port_is_steady = rules.answering.implies(
@@ -112,32 +114,42 @@ class WholeCore:
 
     def prove_timing(self) -> None:
         claim = self._rules.keeps_timing(self._induction.earlier, self._joined)
+        claim &= self._joined(self._rules.takes_turns)
         self._require(claim, "an access changes on its way to the host port")
 
     def prove_keys(self) -> None:
         port, rules, joined, whole = self._port, self._rules, self._joined, self._whole
-        alert = whole.outputs.get("alert", FALSE)
-        is_calm = ~alert & ~self._induction.later(alert)
+        manifest, stages = port.manifest, self._front.stages
+        stored = sum(memory.width for stage in stages.values() for memory in stage.memories)
+        if stored < manifest.security.key_slots * manifest.scalar_bits:
+            raise UnprovedError("the stages have no memory that could hold the keys")
+        ports = (
+            each for name in stages for each in self._front.outer.instances[name].inputs.items()
+        )
+        reports = [t for name, t in ports if name in _TWINS_REPORTS and manifest.security.faults]
+        if sum(report.width for report in reports) > len(_TWINS_REPORTS):
+            raise UnprovedError("the twins report more than that they differ")
         scalars = (place.whole for place in port.places.values() if place.starts_empty)
         alike = [
-            is_calm & self._other(is_calm) & self._other(self._induction.invariant()),
+            self._other(self._induction.invariant()) & self._agree(*map(joined, reports)),
             self._port_is_steady.implies(self._agree(joined(port.core.outputs["host_rdata"]))),
-            self._holds_key | self._agree(*scalars),  # as `Host.prove_slots` shows
+            # By `Host.prove_slots`, an idle core's scalars are 0 but for what has been written.
+            self._holds_key | rules.clearing | rules.running | self._agree(*scalars),
         ]
         shown = self._agree(*(term for name, term in whole.outputs.items() if name != "bus_rdata"))
         shown &= self._bus_is_steady.implies(self._agree(whole.outputs["bus_rdata"]))
-        self._require(shown | port.reset, "a key shows on a pin", *alike)
+        self._require(shown, "a key shows on a pin", *alike)
         steps = self._agree(*(whole.following[register] for register in self._own))
         self._require(steps, "a key reaches a register before the host port", *alike)
 
-        outputs = {slot for each in port.manifest.operations.values() for slot in each.outputs}
+        outputs = {slot for each in manifest.operations.values() for slot in each.outputs}
         is_hidden = some(rules.stores[slot] for slot in rules.stores if slot not in outputs)
         access = (term for term in port.core.inputs.values() if term is not port.wdata)
         written = joined(~rules.writes | is_hidden) | self._agree(joined(port.wdata))
         self._require(self._agree(*map(joined, access)) & written, "a key is misplaced", *alike)
 
         by_host = self._answering & joined(some(rules.stores.values()) | rules.ordinary)
-        is_waiting = self._fed & ~rules.clearing
+        is_waiting = (self._fed | self._holds_key) & ~rules.clearing
         self._require(~(is_waiting & by_host), "the host can use a key that waits in a slot")
 
         # A new key comes by a pin, and may pass through a register of a word's width.

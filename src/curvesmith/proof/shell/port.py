@@ -53,10 +53,9 @@ class Place:
 class HostPort:
     def __init__(self, core: Machine, manifest: Manifest, word_guards: str | None) -> None:
         self.core, self.manifest, self._word_guards = core, manifest, word_guards
-        inputs = {"rst": 1, "host_request": 1, "host_write": 1, "host_wdata": WORD_BITS}
-        inputs |= {"host_address": manifest.address_bits, "host_strobe": 4}
-        inputs |= {"zeroize": 1} if "zeroize" in core.inputs else {}
-        check_ports(core, inputs, {"irq": 1, "host_rdata": WORD_BITS, "host_error": 1})
+        inputs, outputs = access_ports("host", manifest)
+        inputs |= {"zeroize": 1} if "zeroize" in manifest.pins or manifest.security.faults else {}
+        check_ports(core, inputs, outputs | {"irq": 1})
         self.reset, self.zeroize = core.inputs["rst"], core.inputs.get("zeroize", FALSE)
         self.request, self.write, self.address, self.wdata, self.strobe = (
             core.inputs[f"host_{name}"]
@@ -78,6 +77,9 @@ class HostPort:
         self.result = self.status[8:16]
         # The registers that traffic may change during an operation.
         self.host_side = {*self._answering, self.refused, self.interrupt[0], self.interrupt[1]}
+        # The registers of which the host can read every bit.
+        shown = (self.status, self.interrupt, self.cycles)
+        self.shown = {part for each in shown for _, part in parts_of(each) if part.op == "symbol"}
         self.places = {name: self._locate(name, slot) for name, slot in manifest.slots.items()}
 
         seen = symbols_in(self.busy, self.result, self.cycles)
@@ -146,6 +148,27 @@ def _without_pattern(term: Term) -> tuple[Term, int]:
     if term.op == "xor" and (pattern := term.args[1].value) is not None:
         return term.args[0], pattern
     return (term.args[0], -1) if term.op == "not" else (term, 0)
+
+
+def access_ports(prefix: str, manifest: Manifest) -> tuple[dict[str, int], dict[str, int]]:
+    """Return the widths of the inputs and the outputs that carry an access, with the reset."""
+    inputs = {"request": 1, "write": 1, "address": manifest.address_bits, "strobe": 4}
+    inputs = {f"{prefix}_{name}": width for name, width in (inputs | {"wdata": WORD_BITS}).items()}
+    return inputs | {"rst": 1}, {f"{prefix}_rdata": WORD_BITS, f"{prefix}_error": 1}
+
+
+def own_pins(manifest: Manifest) -> tuple[dict[str, int], dict[str, int]]:
+    """Return the widths of the inputs and the outputs that go straight from the top to the core."""
+    inputs, outputs = dict.fromkeys(manifest.pins, 1), {"irq": 1}
+    if manifest.security.faults:
+        outputs |= {"alert": 1}
+    if manifest.security.entropy_timeout is not None:
+        inputs |= {"entropy_valid": 1, "entropy_data": WORD_BITS}
+        outputs |= {"entropy_ready": 1}
+    if manifest.security.key_slots:
+        inputs |= {"key_valid": 1, "key_use": 2, "key_data": WORD_BITS}
+        outputs |= {"key_index": 8}
+    return inputs, outputs
 
 
 def check_ports(machine: Machine, inputs: dict[str, int], outputs: dict[str, int]) -> None:

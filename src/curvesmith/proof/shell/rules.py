@@ -65,6 +65,7 @@ class Rules:
         port, slots = self.port, self._manifest.slots
         self.answering = _flag("answering")  # an access's second cycle
         self.following[self.answering] = port.request & ~port.reset
+        self.takes_turns = TRUE if port.is_fed else ~(port.request & self.answering)
         self._reads = self.answering & ~port.write
         self.writes = self.answering & port.write & ~port.strobe.equals(0)
         self._mask = concat(*(port.strobe[byte].resized(8, signed=True) for byte in range(4)))

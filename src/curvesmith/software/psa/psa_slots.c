@@ -1,4 +1,4 @@
-/* The opaque entry points. The buffer that PSA keeps for a key has its public half. */
+/* The opaque entry points. The buffer that PSA keeps for a key has its public half and its serial. */
 #include "curvesmith_psa_slots.h"
 #include "curvesmith_key_slots.h"
 #include "curvesmith_psa_scheme.h"
@@ -6,10 +6,14 @@
 
 #define KEY_PAIR PSA_KEY_TYPE_ECC_KEY_PAIR(CURVESMITH_PSA_FAMILY)
 #define SIGNING (PSA_KEY_USAGE_SIGN_HASH | PSA_KEY_USAGE_SIGN_MESSAGE)
+#define POINT CURVESMITH_UNCOMPRESSED_BYTES
 
-/* Whether a PSA key names the slot. That outlasts a reset of the core, so that an old handle can
- * never reach a new key. The core's lock guards it. */
-static uint8_t is_taken[CURVESMITH_KEY_SLOTS];
+/* This outlasts a reset of the core, and the core's lock guards it. */
+static struct {
+    enum { EMPTY, TAKEN, LEFT_BEHIND } state; /* the last if its erasure failed */
+    /* Another thread may still be using a key that is destroyed, and must not get the next. */
+    uint32_t serial;
+} slots[CURVESMITH_KEY_SLOTS];
 
 static uint32_t slot_of(const psa_key_attributes_t *attributes)
 {
@@ -61,12 +65,14 @@ static psa_status_t create(const psa_key_attributes_t *attributes, const uint8_t
     psa_status_t status = curvesmith_psa_acquire(&core);
     if (status != PSA_SUCCESS)
         return status;
-    if (is_taken[slot])
+    if (slots[slot].state == TAKEN)
         return curvesmith_psa_release(PSA_ERROR_ALREADY_EXISTS);
 
     status = status_of(fill_slot(&core->device, slot, uses, data, data_length, key + 1));
     if (status == PSA_SUCCESS) {
-        is_taken[slot] = 1;
+        slots[slot].state = TAKEN;
+        slots[slot].serial++;
+        curvesmith_copy(key + POINT, (const uint8_t *)&slots[slot].serial, sizeof(uint32_t));
         key[0] = CURVESMITH_PSA_UNCOMPRESSED;
         *key_length = CURVESMITH_OPAQUE_KEY_BYTES;
     }
@@ -93,11 +99,14 @@ psa_status_t curvesmith_opaque_generate_key(const psa_key_attributes_t *attribut
 static psa_status_t erase(unsigned slot)
 {
     const curvesmith_psa_core *core;
-    const psa_status_t status = curvesmith_psa_acquire(&core);
-    is_taken[slot] = 0;
+    psa_status_t status = curvesmith_psa_acquire(&core);
+    slots[slot].state = LEFT_BEHIND;
     if (status != PSA_SUCCESS)
         return status;
-    return curvesmith_psa_release(status_of(curvesmith_key_erase(&core->device, slot)));
+    status = status_of(curvesmith_key_erase(&core->device, slot));
+    if (status == PSA_SUCCESS)
+        slots[slot].state = EMPTY;
+    return curvesmith_psa_release(status);
 }
 
 psa_status_t curvesmith_opaque_destroy_key(const psa_key_attributes_t *attributes)
@@ -108,11 +117,24 @@ psa_status_t curvesmith_opaque_destroy_key(const psa_key_attributes_t *attribute
 void curvesmith_opaque_free(void)
 {
     for (unsigned slot = 0; slot < CURVESMITH_KEY_SLOTS; slot++)
-        if (is_taken[slot])
+        if (slots[slot].state != EMPTY)
             (void)erase(slot); /* PSA has no way to report it */
 }
 
 /* ---- Using a key ---- */
+
+/* Acquire the core, if the slot still has this key. */
+static psa_status_t acquire_for(unsigned slot, const uint8_t *key, const curvesmith_psa_core **core)
+{
+    const uint8_t *const serial = (const uint8_t *)&slots[slot].serial;
+    const psa_status_t status = curvesmith_psa_acquire(core);
+    if (status != PSA_SUCCESS)
+        return status;
+    if (slots[slot].state != TAKEN ||
+        (key && !curvesmith_bytes_are_equal(key + POINT, serial, sizeof(uint32_t))))
+        return curvesmith_psa_release(PSA_ERROR_DOES_NOT_EXIST);
+    return PSA_SUCCESS;
+}
 
 psa_status_t curvesmith_opaque_export_public_key(const psa_key_attributes_t *attributes,
                                                  const uint8_t *key, size_t key_length,
@@ -120,10 +142,11 @@ psa_status_t curvesmith_opaque_export_public_key(const psa_key_attributes_t *att
                                                  size_t *data_length)
 {
     (void)attributes;
-    if (data_size < key_length)
+    (void)key_length;
+    if (data_size < POINT)
         return PSA_ERROR_BUFFER_TOO_SMALL;
-    curvesmith_copy(data, key, key_length);
-    *data_length = key_length;
+    curvesmith_copy(data, key, POINT);
+    *data_length = POINT;
     return PSA_SUCCESS;
 }
 
@@ -137,19 +160,18 @@ psa_status_t curvesmith_opaque_key_agreement(const psa_key_attributes_t *attribu
     uint8_t shares[2 * CURVESMITH_SECRET_BYTES];
     const curvesmith_psa_core *core;
 
-    (void)key;
     (void)key_length;
     if (!PSA_ALG_IS_ECDH(alg))
         return PSA_ERROR_NOT_SUPPORTED;
-    if (peer_length != CURVESMITH_UNCOMPRESSED_BYTES || peer[0] != CURVESMITH_PSA_UNCOMPRESSED)
+    if (peer_length != POINT || peer[0] != CURVESMITH_PSA_UNCOMPRESSED)
         return PSA_ERROR_INVALID_ARGUMENT;
     if (secret_size < CURVESMITH_SECRET_BYTES)
         return PSA_ERROR_BUFFER_TOO_SMALL;
-    psa_status_t status = curvesmith_psa_acquire(&core);
+    const unsigned slot = (unsigned)slot_of(attributes);
+    psa_status_t status = acquire_for(slot, key, &core);
     if (status != PSA_SUCCESS)
         return status;
 
-    const unsigned slot = (unsigned)slot_of(attributes);
     status = status_of(curvesmith_key_agree(&core->device, slot, peer + 1, shares));
     curvesmith_join_shares(shares, secret);
     *secret_length = status == PSA_SUCCESS ? CURVESMITH_SECRET_BYTES : 0;
@@ -169,11 +191,11 @@ psa_status_t curvesmith_opaque_sign_hash(const psa_key_attributes_t *attributes,
         return PSA_ERROR_NOT_SUPPORTED;
     if (signature_size < CURVESMITH_SIGNATURE_BYTES)
         return PSA_ERROR_BUFFER_TOO_SMALL;
-    psa_status_t status = curvesmith_psa_acquire(&core);
+    const unsigned slot = (unsigned)slot_of(attributes);
+    psa_status_t status = acquire_for(slot, key, &core);
     if (status != PSA_SUCCESS)
         return status;
 
-    const unsigned slot = (unsigned)slot_of(attributes);
     status = status_of(curvesmith_key_sign(&core->device, slot, hash, hash_length, signature));
     if (status == PSA_SUCCESS && core->check_signatures &&
         curvesmith_psa_scheme.verify(core, key, hash, hash_length, signature) != PSA_SUCCESS) {
@@ -191,8 +213,9 @@ psa_status_t curvesmith_opaque_verify_hash(const psa_key_attributes_t *attribute
                                            const uint8_t *signature, size_t signature_length)
 {
     psa_key_attributes_t public_half = psa_key_attributes_init();
+    (void)key_length;
     psa_set_key_type(&public_half, PSA_KEY_TYPE_ECC_PUBLIC_KEY(CURVESMITH_PSA_FAMILY));
     psa_set_key_bits(&public_half, psa_get_key_bits(attributes));
-    return curvesmith_transparent_verify_hash(&public_half, key, key_length, alg, hash, hash_length,
+    return curvesmith_transparent_verify_hash(&public_half, key, POINT, alg, hash, hash_length,
                                               signature, signature_length);
 }

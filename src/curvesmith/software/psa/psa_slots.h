@@ -35,7 +35,7 @@ extern "C" {
 
 /* ---- The entry points. Each is for a key of which curvesmith_opaque_holds() is true. ---- */
 
-#define CURVESMITH_OPAQUE_KEY_BYTES CURVESMITH_UNCOMPRESSED_BYTES
+#define CURVESMITH_OPAQUE_KEY_BYTES (CURVESMITH_UNCOMPRESSED_BYTES + 4)
 
 int curvesmith_opaque_holds(const psa_key_attributes_t *attributes);
 
@@ -52,7 +52,8 @@ psa_status_t curvesmith_opaque_export_public_key(const psa_key_attributes_t *att
                                                  uint8_t *data, size_t data_size,
                                                  size_t *data_length);
 
-/* PSA wants the secret whole, so the CPU joins a masked core's two shares. `key` is not read. */
+/* PSA wants the secret whole, so the CPU joins a masked core's two shares. With a NULL `key`,
+ * it uses whichever key the slot has. */
 psa_status_t curvesmith_opaque_key_agreement(const psa_key_attributes_t *attributes,
                                              const uint8_t *key, size_t key_length,
                                              psa_algorithm_t alg,
@@ -72,7 +73,8 @@ psa_status_t curvesmith_opaque_verify_hash(const psa_key_attributes_t *attribute
                                            const uint8_t *hash, size_t hash_length,
                                            const uint8_t *signature, size_t signature_length);
 
-/* Erase the key's slot. It is free for another key even if that fails. */
+/* Erase the key's slot. If that fails, the key stays until the slot's next key replaces it or
+ * curvesmith_opaque_free() erases it. */
 psa_status_t curvesmith_opaque_destroy_key(const psa_key_attributes_t *attributes);
 
 /* Destroy every key, as PSA shuts down. */
