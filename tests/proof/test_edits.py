@@ -56,7 +56,7 @@ def back_door(folder):
 
 def wrong_entry(folder):
     (path,) = (folder / "rtl").glob("*_table_*.v")
-    entry = list(re.finditer(r"'h[0-9a-f_]{20,}", path.read_text()))[1000]
+    entry = list(re.finditer(r"'h[0-9a-f_]{20,}", path.read_text()))[1001]
     wrong = f"{entry[0][:-1]}{int(entry[0][-1], 16) ^ 1:x}"
     path.write_text(entry.string[: entry.start()] + wrong + entry.string[entry.end() :])
 
@@ -68,7 +68,7 @@ def wrong_entry(folder):
         (WIDE, rare_value, "unit: modmul0"),
         (WIDE, dropped_carry, "unit: modmul0"),
         (COMB, wrong_entry, "program: mul_base"),
-        (WIDE, weak_ram, "shell: invariant"),
+        (WIDE, weak_ram, "program: mul"),
         (BINARY, back_door, "shell: invariant"),
     ],
 )
@@ -106,8 +106,8 @@ def test_wrong_hints_give_no_proof(core, unit, change, tmp_path):
 @pytest.mark.long
 def test_a_hint_that_is_true_of_a_wrong_unit_gives_no_proof(tmp_path):
     folder = editable(*PRIME, tmp_path)
-    edit(folder, "core", "start_add(word_modadd0 == 2'd1)", "start_add(word_modadd0 == 2'd2)")
-    edit(folder, "core", "start_sub(word_modadd0 == 2'd2)", "start_sub(word_modadd0 == 2'd1)")
+    edit(folder, "core", "start_add(control_modadd0_add)", "start_add(control_modadd0_sub)")
+    edit(folder, "core", "start_sub(control_modadd0_sub)", "start_sub(control_modadd0_add)")
 
     def swap(hints):
         add, sub = hints["units"]["modadd0"]

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from curvesmith.folder.hints import Hints
 from curvesmith.proof.circuit.simulator import State, constants_of
 from curvesmith.proof.circuit.terms import Term, parts_of, scratch, source_of
 from curvesmith.proof.obligations import PROVED, Ledger, UnprovedError
@@ -19,7 +20,7 @@ from curvesmith.proof.shell.host import Host
 from curvesmith.proof.shell.port import HostPort
 from curvesmith.proof.shell.rules import WIPE_BEGINS, beginning
 from curvesmith.proof.subject import Subject
-from curvesmith.proof.units.timing import Timing
+from curvesmith.proof.units.timing import Timing, Use
 
 _ZEROIZE = "shell: zeroize"
 _ANYTHING: State = {}  # how a command ends that could not be run
@@ -86,8 +87,18 @@ class Commands:
         run = proof.run()
         self._endings[title] = constants_of(run.end)
         uses = proof.compare(run)
+        uses += _at_hinted_latency(uses, self._subject.hints)
         for unit, timing in self.timings.items():
             timing.note(run, unit, [use for use in uses if use.unit == unit], name)
+
+
+def _at_hinted_latency(uses: list[Use], hints: Hints) -> list[Use]:
+    """Return each instruction's promptest use, read when its hint says, to check that too."""
+    prompt: dict[tuple[str, int], Use] = {}
+    for use in sorted(uses, key=lambda use: use.start - use.read):
+        latency = hints.units[use.unit][use.instruction].latency
+        prompt[use.unit, use.instruction] = use._replace(read=use.start + latency)
+    return list(prompt.values())
 
 
 def _shape(state: State | None) -> object:
