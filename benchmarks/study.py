@@ -53,7 +53,7 @@ ENTRIES = [
 
 def measure(entry: Entry):
     """Return the entry's point, which `explore` has verified on its Verilog."""
-    settings = {"curve": entry.curve, **entry.settings, **FLOW}
+    settings = {"curve": entry.curve, "operations": "none", **entry.settings, **FLOW}
     found = curvesmith.explore(entry.preset, settings=settings, target="asic", energy=True)
     if not found:
         raise SystemExit(f"{entry.curve}: {found.points[0].reason}")
