@@ -54,5 +54,5 @@ def test_a_way_to_a_key_is_found(old, new, reason, tmp_path):
 
 def test_a_port_that_the_manifest_lacks_is_refused(tmp_path):
     folder = editable(*KEYED, tmp_path)
-    edit(folder, "core", "output wire irq,", "output wire irq, output wire alert,")
-    assert "port alert" in failures(prove(folder))["netlist"]
+    edit(folder, "core", "output wire irq,", "output wire irq, input wire spare,")
+    assert "port spare" in failures(prove(folder))["netlist"]

@@ -143,9 +143,9 @@ class WholeCore:
         self._require(steps, "a key reaches a register before the host port", *alike)
 
         outputs = {slot for each in manifest.operations.values() for slot in each.outputs}
-        is_hidden = some(rules.stores[slot] for slot in rules.stores if slot not in outputs)
+        may_show = rules.writes_register | some(rules.stores[slot] for slot in sorted(outputs))
         access = (term for term in port.core.inputs.values() if term is not port.wdata)
-        written = joined(~rules.writes | is_hidden) | self._agree(joined(port.wdata))
+        written = joined(may_show).implies(self._agree(joined(port.wdata)))
         self._require(self._agree(*map(joined, access)) & written, "a key is misplaced", *alike)
 
         by_host = self._answering & joined(some(rules.stores.values()) | rules.ordinary)

@@ -67,10 +67,11 @@ class Rules:
         self.following[self.answering] = port.request & ~port.reset
         self.takes_turns = TRUE if port.is_fed else ~(port.request & self.answering)
         self._reads = self.answering & ~port.write
-        self.writes = self.answering & port.write & ~port.strobe.equals(0)
+        self._writes = self.answering & port.write & ~port.strobe.equals(0)
         self._mask = concat(*(port.strobe[byte].resized(8, signed=True) for byte in range(4)))
         self._data = port.wdata & self._mask
         self._at = {register: port.address.equals(register) for register in Register}
+        self.writes_register = self._writes & some(self._at.values())
         self._at_word = {
             name: [port.address.equals(slot.offset + 4 * word) for word in range(slot.words)]
             for name, slot in slots.items()
@@ -82,7 +83,7 @@ class Rules:
         self.running, self.wiping, was_busy = _flag("running"), _flag("wiping"), _flag("was_busy")
         self._busy = self.running | self.wiping
         self._locked = self._busy | was_busy
-        command = self.writes & self._at[Register.COMMAND] & port.strobe[0]
+        command = self._writes & self._at[Register.COMMAND] & port.strobe[0]
         aborts, zeroizes = (
             command & self._data.equals(c) for c in (Command.ABORT, Command.ZEROIZE)
         )
@@ -122,7 +123,7 @@ class Rules:
         self.written, self._is_output, self.stores = {}, {}, {}
         self.too_wide: dict[str, list[Term]] = {}  # for each byte that can be
         for name, slot in self._manifest.slots.items():
-            stores = self.stores[name] = self.writes & ~self._locked & some(self._at_word[name])
+            stores = self.stores[name] = self._writes & ~self._locked & some(self._at_word[name])
             written = self.written[name] = _flag("written", name)
             self.following[written] = ~self.clearing & (written | stores)
             self.too_wide[name] = []
@@ -173,9 +174,9 @@ class Rules:
         accepted = self._wipe | self._cancel | self.ordinary
         unknown = self.ordinary & ~self._start
         completes = self._cancel | unknown | self.finishes | self.wiped
-        sets_irq = self.writes & self._at[Register.IRQ]
+        sets_irq = self._writes & self._at[Register.IRQ]
         mapped = self._at_slot | some(self._at.values())
-        refuses = self._locked & self.writes & mapped & ~self._urgent & ~sets_irq
+        refuses = self._locked & self._writes & mapped & ~self._urgent & ~sets_irq
         result = port.result
         for condition, code in (
             (self.finishes, later(port.result)),
