@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from curvesmith.compiler.graph import ARITHMETIC
 from curvesmith.compiler.machine import Instruction, Unit
-from curvesmith.compiler.primitives import IS_UNREDUCED, IS_ZERO, REDUCE
+from curvesmith.compiler.primitives import DIVIDE, IS_UNREDUCED, IS_ZERO, REDUCE
 from curvesmith.design.backends.static import StaticCore
-from curvesmith.folder.hints import HINTS_FILE, FrontHint, Hints, InstructionHint, OperandHint
+from curvesmith.design.sharing import SharedDesign
+from curvesmith.folder.hints import (
+    HINTS_FILE,
+    FrontHint,
+    Hints,
+    InstructionHint,
+    ModulusHint,
+    OperandHint,
+)
 
 # Any other unit only moves bits about, and the prover follows those by itself.
 _COMPUTING = {"sum", *ARITHMETIC, IS_ZERO.name, IS_UNREDUCED.name, REDUCE.name}
@@ -23,6 +33,7 @@ def hint_files(core: StaticCore, front: FrontHint | None) -> dict[str, str]:
         program_counter="sequencer.pc",
         squares_beat_sums=core.datapath.lowering.squares_beat_sums,
         front=front,
+        moduli=dict(_moduli(core)),
     )
     return _files(hints)
 
@@ -36,6 +47,20 @@ def _files(hints: Hints) -> dict[str, str]:
     return {HINTS_FILE: hints.model_dump_json(indent=2) + "\n"}
 
 
+def _moduli(core: StaticCore) -> Iterator[tuple[str, ModulusHint]]:
+    design = core.design
+    if not isinstance(design, SharedDesign):
+        return
+    setup_cycles = max(part.setup_cycles for part in core.parts.values())
+    for member in (each for each in design.members if each.design):
+        held = dict(zip(("prime", "order"), (field.size for field in member.moduli), strict=False))
+        held["size"] = design.sizes.index(member.bits)
+        hint = ModulusHint(
+            bits=member.bits, held=held, pulsed="prime_is_new", setup_cycles=setup_cycles
+        )
+        yield from ((modulus.domain, hint) for modulus in member.moduli.values())
+
+
 def _describe(core: StaticCore, unit: Unit, instruction: Instruction) -> InstructionHint:
     operands = {}
     for name in instruction.pattern.operands:
@@ -47,11 +72,13 @@ def _describe(core: StaticCore, unit: Unit, instruction: Instruction) -> Instruc
             latest=window.latest,
         )
     domain = core.datapath.lowering.domains.get(instruction.domain or "")
+    divides = instruction.pattern.op == DIVIDE.name  # of two words, so their scales cancel
     return InstructionHint(
         strobe=None if unit.combinational else f"start_{instruction.name}",
-        computes=instruction.computes,
+        computes="a*(1/b)" if divides else instruction.computes,
         operands=operands,
         latency=instruction.latency,
         domain=instruction.domain if domain else None,
-        scale=domain.representation.scale.value if domain else 1,
+        scale=domain.representation.scale.value if domain and not divides else 1,
+        interval=instruction.interval if isinstance(core.design, SharedDesign) else 0,
     )

@@ -38,6 +38,16 @@ class InstructionHint(_Hint):
     latency: NonNegativeInt
     domain: str | None  # the name of its modulus
     scale: Hex = 1  # a word holds x as x times this
+    interval: NonNegativeInt = 0  # the fewest cycles between starts, if its modulus is not wired
+
+
+class ModulusHint(_Hint):
+    """How the units of a core with several curves are set to one modulus."""
+
+    bits: Annotated[int, Field(gt=0, le=1 << 12)]  # the size that they then work at
+    held: dict[str, Hex]  # by port, for those ports that a unit has
+    pulsed: str  # a port that is set in the first cycle alone
+    setup_cycles: Annotated[int, Field(gt=0, le=1 << 12)]
 
 
 class FrontHint(_Hint):
@@ -57,3 +67,4 @@ class Hints(_Hint):
     # whose bit is clear counts as 0.
     word_guards: str | None = None
     front: FrontHint | None = None
+    moduli: dict[str, ModulusHint] = {}  # by domain, for each curve that is built in

@@ -13,13 +13,14 @@ from __future__ import annotations
 
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from contextvars import copy_context
 from functools import partial
 from pathlib import Path
 
 from curvesmith.design.resolved import Design
+from curvesmith.folder.hints import InstructionHint
 from curvesmith.folder.manifest import Manifest
 from curvesmith.proof.circuit.terms import scratch
 from curvesmith.proof.commands import Commands
@@ -40,6 +41,11 @@ _ALWAYS_ASSUMED = (
     "The curve's stated parameters are right: its moduli are prime or irreducible, and its order "
     "and cofactor are as stated.",
 )
+_PARTS = {
+    "shell": "The host sees what the register map says, and no secret",
+    "program": "Each operation computes its formula",
+    "units": "Each unit computes what its description says",
+}
 _SHELL: dict[str, tuple[str, Callable[[Host], None]]] = {
     "registers": (
         "STATUS, IRQ and CYCLES change only as the register map says",
@@ -55,9 +61,9 @@ def prove_folder(ledger: Ledger, folder: Path, manifest: Manifest, design: Desig
     ledger.assumptions += _ALWAYS_ASSUMED
     with scratch():
         _with_deep_stack(partial(_prove_hardware, ledger, folder, manifest, design))
-    if manifest.constants or manifest.security.masking:
+    if manifest.constants or manifest.security.masking or manifest.curves:
         claim = "They agree with the group law"
-        reason = "the prover has no references for a core with a loaded curve or with masks"
+        reason = "the prover has no references for a core with masks, or loaded or several curves"
         return ledger.give_up("formulas", claim, UnprovedError(reason))
     _with_deep_stack(partial(prove_formulas, ledger, design))
 
@@ -69,6 +75,8 @@ def _prove_hardware(ledger: Ledger, folder: Path, manifest: Manifest, design: De
         return _skip(ledger, "netlist")
     claim = "Each transfer that keeps the protocol is one access to the core, and is answered by it"
     ledger.attempt("shell: bus", claim, partial(prove_bus, subject.top, subject.socket, manifest))
+    if manifest.curves:
+        return _prove_shared_units(ledger, subject)
     claim = "An invariant holds in every cycle after a reset, whatever the traffic"
     commands = ledger.attempt("shell: invariant", claim, partial(Commands, subject))
     if commands is None:
@@ -82,9 +90,8 @@ def _prove_hardware(ledger: Ledger, folder: Path, manifest: Manifest, design: De
         timing, when = commands.timings[name], "at each timing that the proved programs have"
         is_unused = not (timing.windows or commands.all_proved)
         when = "when it starts from rest: no proved program uses it" if is_unused else when
-        abilities = ", ".join(dict.fromkeys(each.computes for each in instructions))
         method = partial(_prove_unit, subject, name, timing, is_unused, ledger)
-        ledger.attempt(f"unit: {name}", f"It computes {abilities}, {when}", method)
+        ledger.attempt(f"unit: {name}", f"It computes {_abilities(instructions)}, {when}", method)
 
 
 def _prove_front(ledger: Ledger, front: Front, host: Host) -> None:
@@ -116,12 +123,44 @@ def _prove_unit(
         prove_unit(subject, name, timing, ledger)
 
 
+def _prove_shared_units(ledger: Ledger, subject: Subject) -> None:
+    """With no proved program to give their timings, the units are held to their descriptions."""
+
+    def prove(name: str) -> None:
+        instructions, moduli = subject.hints.units[name], subject.hints.moduli
+        wired = subject.core.instances[name].inputs
+        timing = Timing(subject.units[name], wired, subject.operand_ports[name])
+        if not any(each.domain for each in instructions):
+            timing.note_descriptions(instructions, subject.fields)
+        for number, each in enumerate(instructions):
+            if each.domain in subject.fields:
+                if each.domain not in moduli:
+                    raise UnprovedError(f"the hints do not say how it is set to {each.domain}")
+                timing.note_under_modulus(number, each, subject.fields, moduli[each.domain])
+        if not timing.windows:
+            raise UnprovedError("its timings are not known")
+        with scratch():
+            prove_unit(subject, name, timing, ledger)
+
+    reason = UnprovedError("the prover has no method for slots and programs that curves share")
+    for name in ("shell", "program"):
+        ledger.give_up(name, _PARTS[name], reason)
+    for name, instructions in subject.hints.units.items():
+        used = {each.domain for each in instructions}
+        domains = ", ".join(domain for domain in subject.fields if domain in used)
+        claim = f"It computes {_abilities(instructions)}" + (domains and f", once set to {domains}")
+        ledger.attempt(f"unit: {name}", claim, partial(prove, name))
+    if any(record.name is None for record in subject.manifest.curves):
+        reason = UnprovedError("the prover has no method for an unknown modulus")
+        ledger.give_up("loaded curves", "The units are right for any modulus", reason)
+
+
+def _abilities(instructions: Iterable[InstructionHint]) -> str:
+    return ", ".join(dict.fromkeys(each.computes for each in instructions))
+
+
 def _skip(ledger: Ledger, needed: str) -> None:
-    for name, claim in (
-        ("shell", "The host sees what the register map says, and no secret"),
-        ("program", "Each operation computes its formula"),
-        ("units", "Each unit computes what its description says"),
-    ):
+    for name, claim in _PARTS.items():
         ledger.give_up(name, claim, UnprovedError(f"it rests on {needed}"))
 
 

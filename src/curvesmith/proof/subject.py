@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from curvesmith.algebra import BinaryField, Field, PrimeField
 from curvesmith.design.resolved import Design
+from curvesmith.design.sharing import SharedDesign
 from curvesmith.folder.hints import HINTS_FILE, Hints
 from curvesmith.folder.manifest import Manifest
 from curvesmith.proof.circuit.netlist import Instance, Json, Machine, elaborate, read_machine
@@ -35,6 +36,9 @@ class Subject:
     @cached_property
     def fields(self) -> dict[str, Field]:
         """The moduli come from the design, and a hint can only name one."""
+        if isinstance(self.design, SharedDesign):
+            built_in = (member.moduli for member in self.design.members if member.design)
+            return {each.domain: field for moduli in built_in for field, each in moduli.items()}
         operations = self.design.operations.values()
         others = {name: field for each in operations for name, field in each.moduli().items()}
         return {**others, _FIELD: self.design.curve.field}

@@ -8,3 +8,6 @@
 #undef PSA_WANT_ECC_SECP_R1_192
 #undef PSA_WANT_ECC_SECP_R1_224
 #undef PSA_WANT_ECC_SECP_R1_521
+
+/* The core has this curve too, so the suites must not expect it to be refused. */
+#define PSA_WANT_ECC_TWISTED_EDWARDS_255 1

@@ -110,12 +110,18 @@ def _corrected(modulus: int, now: Numbers) -> Term:
 
 
 class SerialProof:
-    """`computes` is `1/a`, `a*(1/b)`, `a*b` or one of `SUMS`. Words hold values times `scale`."""
+    """`computes` is `1/a`, `a*(1/b)`, `a*b` or one of `SUMS`. Words hold values times `scale`.
 
-    def __init__(self, timing: Timing, window: Window, computes: str, prime: int, scale: int):
+    A unit that several moduli share works at a `size`, and leaves a product in Montgomery's form.
+    """
+
+    def __init__(
+        self, timing: Timing, window: Window, computes: str, prime: int, scale: int, size: int = 0
+    ):
         self._timing, self._window, self._prime, self._scale = timing, window, prime, scale
         self._computes, self.divides = computes, "/" in computes
-        self._bits = prime.bit_length()
+        self._bits = max(size, prime.bit_length())
+        self._has_one_pass = bool(size) and scale == pow(2, self._bits, prime)
         self._divsteps = ceil_div(9437 * self._bits + 1, 4096)
         _, lowest = next(parts_of(timing.machine.outputs["result"]))
         self._lane = source_of(lowest)[0].width
@@ -138,7 +144,8 @@ class SerialProof:
                 [(partial(_montgomery_step, prime, x[at]), x[at]) for at in range(self._bits)]
                 for x in (wide["b"], rescale)
             )
-            return {"d": wide["a"], "e": const(0, span)}, [*first, (_next_pass, None), *second]
+            rescaling: list[Step] = [] if self._has_one_pass else [(_next_pass, None), *second]
+            return {"d": wide["a"], "e": const(0, span)}, [*first, *rescaling]
         if self._computes == "1/a":
             wide = {"a": const(self._scale**2 % prime, span), "b": wide["a"]}
         elif self._scale != 1:

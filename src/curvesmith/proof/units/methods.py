@@ -35,6 +35,7 @@ class _Claim:
     result: Term
     operands: dict[str, Term]
     bounds: dict[Term, int]
+    size: int  # the bits that a shared unit works at, or 0
 
     @property
     def pattern(self) -> Pattern:
@@ -110,7 +111,9 @@ def _prove(
         return
     field = field_of(instruction, subject.fields)
     basis = Basis(subject.manifest.basis if field == subject.design.curve.field else None)
-    claim = _Claim(instruction, field, basis, result, operands, bounds)
+    modulus = subject.hints.moduli.get(instruction.domain or "")
+    size = modulus.bits if modulus else 0
+    claim = _Claim(instruction, field, basis, result, operands, bounds, size)
     try:
         _prove_arithmetic(claim, timing, window, ledger)
     except UnprovedError as failure:
@@ -134,14 +137,14 @@ def _prove_arithmetic(claim: _Claim, timing: Timing, window: Window, ledger: Led
         fits = scale == 1 and a.width == result.width if computes == "reduce(a)" else is_reduced
         if computes in SUMS and fits:
             with suppress(UnprovedError):  # if it works otherwise, the solver alone may yet do
-                return SerialProof(timing, window, computes, prime, scale).prove(result)
+                return SerialProof(timing, window, computes, prime, scale, claim.size).prove(result)
         if computes in sums:
             terms = [(sign, term, bounds.get(term, 1)) for sign, term in sums[computes]]
             return require_residue(result, terms, prime, in_range)
         if computes == "a*b" and any(term.op == "times" for term in in_order([result])):
             return prove_product(result, a, b, bounds, prime, scale)
         if computes in ("a*b", "1/a", "a*(1/b)") and is_reduced:
-            serial = SerialProof(timing, window, computes, prime, scale)
+            serial = SerialProof(timing, window, computes, prime, scale, claim.size)
             if serial.divides:
                 ledger.assume(DIVSTEPS_THEOREM)
             return serial.prove(result)

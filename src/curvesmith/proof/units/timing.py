@@ -9,16 +9,19 @@ own, so a result that leans on one cannot be proved.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import cycle as cycle_through
+from itertools import islice
 from typing import NamedTuple
 
 from curvesmith.algebra import Field
-from curvesmith.folder.hints import InstructionHint
+from curvesmith.folder.hints import InstructionHint, ModulusHint
 from curvesmith.proof.circuit.netlist import Machine
 from curvesmith.proof.circuit.simulator import Simulator, State, constants_of
 from curvesmith.proof.circuit.terms import TRUE, Term, const, parts_of, symbol
 from curvesmith.proof.obligations import UnprovedError
 from curvesmith.proof.program.run import Run
 from curvesmith.proof.shell.rules import CLEAR
+from curvesmith.support.rounding import ceil_div
 
 
 class Arrival(NamedTuple):
@@ -133,24 +136,55 @@ class Timing:
     ) -> None:
         """Add a window for each instruction alone, from rest, with every operand at its latest."""
         for number, each in enumerate(instructions):
-            first = min([0, *(operand.latest for operand in each.operands.values())])
-            strobes = {(each.strobe, 0), *((o.strobe, o.latest) for o in each.operands.values())}
-            controls = tuple(
-                tuple(
-                    self._tied[port].detail if port in self._tied else int((port, cycle) in strobes)
-                    for port in self._controls
-                )
-                for cycle in range(first, each.latency + 1)
-            )
-            bound = field_of(each, fields).size if each.domain else 0
-            arrivals = (
-                Arrival(n, o.port, None if o.strobe in self._tied else o.latest - first, bound)
-                for n, o in each.operands.items()
-            )
             if each.strobe not in self._tied:  # or else the core never starts it
-                self.windows[Window(number, self._rest, controls, tuple(arrivals))] = (
+                self.windows[self._described(number, each, fields, self._rest, {})] = (
                     "its description"
                 )
+
+    def note_under_modulus(
+        self, number: int, each: InstructionHint, fields: Mapping[str, Field], modulus: ModulusHint
+    ) -> None:
+        """Add an instruction's windows once its modulus is set: alone, and among others like it."""
+        state = self._states[self._rest]
+        for cycle in range(modulus.setup_cycles):
+            state = self._step(state, self._given(modulus.held | {modulus.pulsed: cycle == 0}))
+        alone = self._described(number, each, fields, self._number(state), modulus.held)
+        self.windows[alone] = f"{each.domain}, alone"
+
+        start, *waiting = alone.controls
+        interval = max(1, each.interval)
+        turn = [start, *[waiting[-1] if waiting else start] * (interval - 1)]
+        for controls in islice(cycle_through(turn), interval * ceil_div(each.latency, interval)):
+            state = self._step(state, self._constants(controls))
+        busy = tuple(islice(cycle_through(turn), len(alone.controls)))
+        among_others = alone._replace(state=self._number(state), controls=busy)
+        self.windows[among_others] = f"{each.domain}, as often as it can start"
+
+    def _given(self, values: Mapping[str, int]) -> dict[str, Term]:
+        """Return the controls, each 0 unless it is tied or has one of these values."""
+        return self._constants([values.get(port, 0) for port in self._controls]) | self._tied
+
+    def _described(
+        self,
+        number: int,
+        each: InstructionHint,
+        fields: Mapping[str, Field],
+        state: int,
+        held: Mapping[str, int],
+    ) -> Window:
+        first = min([0, *(operand.latest for operand in each.operands.values())])
+        strobes = {(each.strobe, 0), *((o.strobe, o.latest) for o in each.operands.values())}
+        controls = []
+        for cycle in range(first, each.latency + 1):
+            strobed = {port: 1 for port, at in strobes if port and at == cycle}
+            given = self._given({**held, **strobed})
+            controls.append(tuple(given[port].detail for port in self._controls))
+        bound = field_of(each, fields).size if each.domain else 0
+        arrivals = (
+            Arrival(n, o.port, None if o.strobe in self._tied else o.latest - first, bound)
+            for n, o in each.operands.items()
+        )
+        return Window(number, state, tuple(controls), tuple(arrivals))
 
     def operands(self, window: Window) -> dict[str, Term]:
         """Return a term for each operand. Two that come in one place at one time are one."""
