@@ -34,6 +34,7 @@ from curvesmith.compiler.graph import (
     Origin,
     Variable,
 )
+from curvesmith.compiler.joined_tables import join_tables
 from curvesmith.compiler.primitives import LOOK_UP, REDUCE
 from curvesmith.compiler.program import Block, Program, When, While
 from curvesmith.compiler.representation import Representation
@@ -211,6 +212,8 @@ class _Lowerer:
                 form = self._lowering.domains[resource.domain].representation
                 words = tuple(form.encode(form.field(word)) for word in resource.words)
                 program.resources[name] = replace(resource, words=words)
+        if self._lowering.constants_in_rom:
+            join_tables(program, self._traced.blocks)
         if self._addresses:
             self._add_constant_rom()
         return program

@@ -65,7 +65,7 @@ class Recorder(Flow):
         self._subroutines: dict[object, _Subroutine] = {}
         self._scopes: dict[Block, Scope] = {}
         self._scope: Scope = ()
-        self._owner: object = None  # the subroutine that is being traced, if any
+        self._in_subroutine = False
         self._usage = Usage()
         self._phase = ""
         self._body: list[Statement] = []
@@ -229,11 +229,11 @@ class Recorder(Flow):
     def _trace_subroutine(self, function: Callable[[Flow, Any], Any], argument: Any) -> _Subroutine:
         parameters, usage = self._store(argument), Usage()
         statements: list[Statement] = []
-        outer = self._usage, self._owner
-        self._usage, self._owner = usage, len(self.traced.blocks)
+        outer = self._usage, self._in_subroutine
+        self._usage, self._in_subroutine = usage, True
         with self._inside(statements):
             results = self._store(function(self, self._load(parameters)))
-        self._usage, self._owner = outer
+        self._usage, self._in_subroutine = outer
         usage.borrowed = [scope for scope in set(usage.borrowed) if self._is_inside(scope)]
         self.traced.returned.update(results.variables)
         return _Subroutine(statements, parameters, results, usage)

@@ -37,6 +37,10 @@ class SharingTracer(Tracer):
     def use_curve(self, moduli: Mapping[Field, Modulus], size: int) -> None:
         """Begin an operation. `moduli` has its curve's field, and then the order if it needs it."""
         self.field = next(iter(moduli))
+        if moduli[self.field].domain != self._main:
+            # No curve calls another's subroutines, so this one's can take over their readers.
+            self._subroutines.clear()
+            self._subroutine_readers.clear()
         self._main, self.loads_curve = moduli[self.field].domain, bool(moduli[self.field].slot)
         self._domains = {field: modulus.domain for field, modulus in moduli.items()}
         self._numbers: dict[Field, Integer] = {

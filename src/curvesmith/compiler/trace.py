@@ -63,12 +63,13 @@ class Tracer(Recorder):
         self._domains = {each.representation.field: name for name, each in lowering.domains.items()}
         self._wired: dict[object, Constant] = {}
         self._units: dict[object, str] = {}
+        self._subroutine_readers: Counter[Resource] = Counter()
 
     def add_operation(self, name: str, formula: Formula, curve: Curve) -> None:
         routine = self._routine = self._program.operations[name] = Routine()
         self._usage, self._phase, self.scalar_bits = Usage(), name, self._slot_bits
         self._outputs: dict[str, Traced] = {}
-        self._readers: Counter[object] = Counter()
+        self._own_readers: Counter[Resource] = Counter()
         self._scalar_unit = ""
         with self._inside(routine.body):
             formula(self if curve.field == self.field else ExtensionFlow(self, curve.field), curve)
@@ -294,9 +295,10 @@ class Tracer(Recorder):
         return lambda: _next_digit(step)
 
     def _reader(self, reader: Resource, value: Integer) -> Callable[[Primitive], Traced]:
-        """Load a reader that no other of this operation shares. Other operations may share it."""
-        self._readers[self._owner, reader] += 1
-        unit = self._unit("reader", reader, self._owner, self._readers[self._owner, reader])
+        """Operations share readers, but a subroutine has its own, as any of them may call it."""
+        taken = self._subroutine_readers if self._in_subroutine else self._own_readers
+        taken[reader] += 1
+        unit = self._unit("reader", reader, self._in_subroutine, taken[reader])
         self.apply(primitives.LOAD_DIGITS, self.wrap(self._integer(value)), unit=unit)
         scope = self._scope
 

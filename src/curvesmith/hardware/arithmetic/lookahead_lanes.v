@@ -79,14 +79,15 @@ module curvesmith_lookahead_lanes #(
                 assign early = above;
                 assign late  = sum + {{DIGIT{1'b0}}, first ? {GUARD{1'b0}} : lowest[LANE_BITS-1:DIGIT]};
             end else begin : fed
-                wire [LANE_BITS:0] given;
-                wire               unused_zero = given[LANE_BITS];
+                wire [ADDEND_BITS:0] given;
 
-                curvesmith_chain_adder #(.WIDTH(LANE_BITS)) adder (
-                    .a(above), .b({{PAD{1'b0}}, addend[(j-1)*ADDEND_BITS +: ADDEND_BITS]}), .sum(given)
+                curvesmith_chain_adder #(.WIDTH(ADDEND_BITS)) adder (
+                    .a(addend[(j-1)*ADDEND_BITS +: ADDEND_BITS]), .b(far[(j-1)*ADDEND_BITS +: ADDEND_BITS]),
+                    .sum(given)
                 );
 
-                assign early = given[LANE_BITS-1:0] + {{PAD{1'b0}}, far[(j-1)*ADDEND_BITS +: ADDEND_BITS]};
+                // `above` comes last, so that its choice of 0 shares this adder's LUTs.
+                assign early = above + {{(PAD-1){1'b0}}, given};
                 assign late  = sum;
             end
 

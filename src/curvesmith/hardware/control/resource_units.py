@@ -11,7 +11,7 @@ from curvesmith.hardware.parts import Bits, HeldSlot, Part, Site
 from curvesmith.support.rounding import ceil_div
 
 _LONGEST_CARRY_CHAIN = 48
-_MOST_WORDS_IN_LOGIC = 64  # of a table. Up to here, each bit of its width is one LUT
+_MOST_WORDS_IN_LOGIC = 32  # of a table. With `clear`, each bit of its width is then one LUT
 GROUP_ORDER_SLOT = "group_order"
 
 
