@@ -84,7 +84,7 @@ def test_the_strict_sram_finds_a_core_that_leans_on_a_held_output(tmp_path):
 @long
 def test_the_preset_verifies_with_garbage_for_a_strict_srams_unknown_bits(tmp_path):
     folder = with_strict_sram("p256-tiny", {}, tmp_path)
-    assert curvesmith.verify(folder, count=3, simulator="verilator").failures == ()
+    assert curvesmith.verify(folder, count=3).failures == ()
 
 
 @pytest.mark.parametrize(
