@@ -7,7 +7,7 @@ import pytest
 from curvesmith import prove, verify
 from tests.support import mutations
 from tests.support.cores import editable
-from tests.support.proofs import BINARY, PRIME, edit, edit_json, failures
+from tests.support.proofs import BINARY, HYBRID, PRIME, edit, edit_json, failures
 
 WIDE = (
     "p256",
@@ -31,6 +31,19 @@ def test_a_wrong_unit_is_named_with_its_microcode_word(tmp_path):
     proof = prove(folder)
     assert failures(proof).keys() == {"unit: malu0"}
     assert "microcode word" in proof.unproved[0].reason
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("module", "old", "new"),
+    [("gnb_piso", ">> SURPLUS :", ":"), ("gnb_sipo", ".b(b_turned)", ".b(b_turned | 7'd4)")],
+    ids=["first product", "second product"],
+)
+def test_a_fault_in_either_half_of_a_double_product_is_unproved(module, old, new, tmp_path):
+    folder = editable(*HYBRID, tmp_path)
+    assert failures(prove(folder)).keys() == {"formula: mul"}
+    edit(folder, module, old, new)
+    assert "wrong result" in failures(prove(folder))["unit: hybrid0"]
 
 
 def rare_value(folder):

@@ -11,6 +11,10 @@ PRIME = (
     "x25519",
     {"curve": "toy-montgomery-p241", "units.modmul.digit": 4, "units.divsteps.carry_bits": 6},
 )
+HYBRID = (
+    "hessian163-hybrid",
+    {"curve": "toy-hessian-b7", "units.hybrid.digit": 3, "units.pipo.digit": 3},
+)
 
 
 def edit(folder, module, old, new):

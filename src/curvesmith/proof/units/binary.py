@@ -8,15 +8,24 @@ that needs any other monomial is refused.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 
 from curvesmith.algebra import Field
 from curvesmith.folder.basis import Basis
-from curvesmith.proof.circuit.terms import Term, in_order, ones, symbols_in
+from curvesmith.proof.circuit.terms import (
+    Substitution,
+    Term,
+    concat,
+    const,
+    in_order,
+    ones,
+    symbol,
+    symbols_in,
+)
 from curvesmith.proof.obligations import UnprovedError
-from curvesmith.proof.patterns import Pattern
+from curvesmith.proof.patterns import Pattern, read_pattern
 
 # In the first mask, bit 0 is the constant 1. Then come the left operand's bits, and the others'.
 Bit = tuple[int, int]
@@ -64,15 +73,21 @@ class _Polynomials:
         return single, pairs
 
     def of(self, root: Term) -> list[Bit]:
-        order, bits = in_order([root], self._bits), dict(self._bits)
+        if root in self._bits:
+            return self._bits[root]
+        return next(bits for term, bits in self.work_out([root]) if term is root)
+
+    def work_out(self, roots: Iterable[Term]) -> Iterator[tuple[Term, list[Bit]]]:
+        """Give the bits of the roots and of each term within them, operands first."""
+        order, bits = in_order(roots, self._bits), dict(self._bits)
         readers = Counter(arg for term in order for arg in term.args)
         for term in order:
             bits[term] = self._node(term, [bits[arg] for arg in term.args])
+            yield term, bits[term]
             for arg in term.args:  # a wide unit's masks would not all fit in memory
                 readers[arg] -= 1
                 if not readers[arg]:
                     del bits[arg]
-        return bits[root]
 
     def _node(self, term: Term, args: list[list[Bit]]) -> list[Bit]:
         match term.op:
@@ -140,23 +155,31 @@ class _Element:
         raise _NotBilinearError
 
 
+def _change_basis(bits: Sequence[Bit], rows: Sequence[int]) -> list[Bit]:
+    """Each row is where one of the bits goes in the new basis."""
+    pairs = list(zip(bits, rows, strict=True))
+    return [_sum(bit for bit, row in pairs if row >> i & 1) for i in range(len(rows))]
+
+
+def _element(polynomials: _Polynomials, term: Term, field: Field, basis: Basis) -> _Element:
+    rows = [basis.from_slot(1 << place) for place in range(field.bits)]
+    return _Element(polynomials, field, _change_basis(polynomials.of(term), rows))
+
+
 def prove_binary(
     result: Term, pattern: Pattern, operands: Mapping[str, Term], field: Field, basis: Basis
 ) -> None:
-    degree = field.bits
-    if any(term.width != degree for term in (result, *operands.values())):
+    if any(term.width != field.bits for term in (result, *operands.values())):
         raise UnprovedError("its words are not as wide as the field")
     given = [term for term in operands.values() if term.value is None]
-    rows = [basis.from_slot(1 << place) for place in range(degree)]
-    holders = [[place for place, row in enumerate(rows) if row >> i & 1] for i in range(degree)]
+    if pattern is read_pattern("a*b*c") and len(set(given)) == 3 and set(operands) == set("abc"):
+        result, product = _name_first_product(result, operands["a"], operands["b"], field, basis)
+        rest = {"a": product, "b": operands["c"]}
+        return prove_binary(result, read_pattern("a*b"), rest, field, basis)
     # Any operand may be the one that every product has a bit of.
     for first in [[term] for term in given] or [[]]:
         polynomials = _Polynomials(list(dict.fromkeys([*first, *given, *symbols_in(result)])))
-
-        def element(term: Term, polynomials: _Polynomials = polynomials) -> _Element:
-            bits = polynomials.of(term)
-            return _Element(polynomials, field, [_sum(bits[p] for p in each) for each in holders])
-
+        element = partial(_element, polynomials, field=field, basis=basis)
         try:
             wanted = pattern.evaluate({name: element(term) for name, term in operands.items()})
         except _NotBilinearError:
@@ -166,3 +189,28 @@ def prove_binary(
             raise UnprovedError(f"the coefficient of x^{wrong} in its result is wrong")
         return
     raise UnprovedError("the prover has no method for it")
+
+
+def _name_first_product(
+    result: Term, a: Term, b: Term, field: Field, basis: Basis
+) -> tuple[Term, Term]:
+    """Return the result with a new unknown in place of the bits of a*b, and that unknown.
+
+    That takes a*b*c from degree 3 to 2, and what holds for any value of the unknown holds for a*b.
+    """
+    polynomials, product = _Polynomials([a, b]), symbol(("product", a, b), field.bits)
+    wanted = _element(polynomials, a, field, basis) * _element(polynomials, b, field, basis)
+    rows = [basis.to_slot(1 << place) for place in range(field.bits)]
+    names = {bit: product[place] for place, bit in enumerate(_change_basis(wanted.bits, rows))}
+    names |= {_ZERO: const(0, 1), _ONE: const(1, 1)}
+
+    from_a_and_b = {a, b}
+    for term in in_order([result]):
+        if term.op != "symbol" and from_a_and_b.issuperset(term.args):
+            from_a_and_b.add(term)
+    replacements = {
+        term: concat(*(names[bit] for bit in bits))
+        for term, bits in polynomials.work_out(from_a_and_b)
+        if all(bit in names for bit in bits)
+    }
+    return Substitution(replacements)(result), product
