@@ -51,6 +51,7 @@ def test_a_missing_source_is_bad_input(tmp_path):
 def test_a_variable_time_program_is_unproved():
     reasons = failures(prove(TOY_NAF[0], settings=TOY_NAF[1]))
     assert "depends on its data" in reasons["program: mul"]
+    assert reasons["shell: sealing"].startswith("it rests on program: mul")
 
 
 @pytest.mark.long

@@ -83,7 +83,7 @@ def _prove_hardware(ledger: Ledger, folder: Path, manifest: Manifest, design: De
         return _skip(ledger, "shell: invariant")
     commands.prove(ledger)
     for name, (claim, method) in _SHELL.items():
-        ledger.attempt(f"shell: {name}", claim, partial(method, commands.host))
+        ledger.attempt(f"shell: {name}", claim, partial(commands.prove_of_host, method))
     if subject.front:
         _prove_front(ledger, subject.front, commands.host)
     for name, instructions in subject.hints.units.items():

@@ -69,6 +69,17 @@ class Commands:
             ledger.record(each.obligations[-1], sum(o.seconds for o in each.obligations))
         self.all_proved = all(each.obligations[-1].status == PROVED for each in rounds.values())
 
+    def prove_of_host(self, method: Callable[[Host], None]) -> None:
+        """A command that was not run may end in any state, so a failure then shows no fault."""
+        try:
+            method(self.host)
+        except UnprovedError as failure:
+            for name, ending in self._endings.items():
+                if ending is _ANYTHING:
+                    reason = f"it rests on {name}. From an unknown state, {failure}"
+                    raise UnprovedError(reason) from failure
+            raise
+
     def _prove_zeroize(self, title: str, start: State | None) -> None:
         if start is None:
             raise UnprovedError("the core can never begin it")

@@ -174,9 +174,8 @@ class SerialProof:
         random = Random(0)
         for _ in range(_TRIALS):
             given = self._timing.operands(self._window)
-            drawn = {
-                term: const(random.randrange(self._prime), term.width) for term in given.values()
-            }
+            # Under a short modulus, reduced operands would leave only signs in the upper lanes.
+            drawn = {t: const(random.getrandbits(t.width), t.width) for t in given.values()}
             operands = {name: drawn[term] for name, term in given.items()}
             now, steps = self._algorithm(operands, 2 * least)
             history = [now]
