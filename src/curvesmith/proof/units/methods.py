@@ -118,7 +118,10 @@ def _prove(
         _prove_arithmetic(claim, timing, window, ledger)
     except UnprovedError as failure:
         if values := _counterexample(claim):
-            raise UnprovedError("it gives a wrong result", values) from failure
+            reason = "it gives a wrong result"
+            if not set(symbols_in(result)) <= set(operands.values()):
+                reason += " from some earlier state, which the prover cannot rule out"
+            raise UnprovedError(reason, values) from failure
         raise
 
 
