@@ -14,8 +14,6 @@ _UNIT = "tables"
 def join_tables(program: Program, blocks: Iterable[Block]) -> None:
     """Replace a lowered program's tables by one, and move each look-up to its table's place."""
     tables = {name: rom for name, rom in program.resources.items() if isinstance(rom, Rom)}
-    if len(tables) < 2:
-        return
     starts: dict[str, int] = {}
     words: list[int] = []
     # With the most entries first, each starts at a multiple of its entries, so no index carries.

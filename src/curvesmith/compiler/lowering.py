@@ -213,18 +213,10 @@ class _Lowerer:
                 words = tuple(form.encode(form.field(word)) for word in resource.words)
                 program.resources[name] = replace(resource, words=words)
         if self._lowering.constants_in_rom:
+            constants = Rom(CONSTANT_ROM, INTEGER, tuple(self._addresses), entries=1)
+            program.resources[CONSTANT_ROM] = constants
             join_tables(program, self._traced.blocks)
-        if self._addresses:
-            self._add_constant_rom()
         return program
-
-    def _add_constant_rom(self) -> None:
-        """Add the table, and pad each address to the width that it has turned out to need."""
-        rom = Rom(CONSTANT_ROM, INTEGER, tuple(self._addresses), len(self._addresses))
-        self._traced.program.resources[CONSTANT_ROM] = rom
-        for block in self._traced.blocks:
-            for node in (node for node in block.graph.nodes if node.unit == CONSTANT_ROM):
-                node.args += (block.graph.false,) * (rom.address_bits - len(node.args))
 
     def _word(self, constant: Constant, domain: str) -> Node:
         """Return the node that gives an encoded constant."""

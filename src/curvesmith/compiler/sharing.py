@@ -10,18 +10,19 @@ for each, with that size's timing. So the later passes see nothing new. What dif
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from curvesmith.algebra import Curve, Field
 from curvesmith.compiler import primitives
+from curvesmith.compiler.digits import BitOrder
 from curvesmith.compiler.flow import Element, Flag, Integer
 from curvesmith.compiler.graph import Constant
 from curvesmith.compiler.lowering import PLAIN_ONE, R_SQUARED
 from curvesmith.compiler.trace import Formula, Tracer
 from curvesmith.compiler.traced import Traced
 
-_SKIPPED_AT_ONCE = 8  # bits of the scalar
+_SKIPPED_AT_ONCE = 8  # bits
 
 
 class Modulus(NamedTuple):
@@ -57,16 +58,27 @@ class SharingTracer(Tracer):
 
     def narrow_scalar(self, bits: int) -> None:
         """Pass over the bits of the scalar's slot that only a larger curve has."""
+        self._pass_over(self.scalar_bits - bits, self.next_bit)
+        self.scalar_bits = bits
 
+    def read_bits(self, value: Integer, order: BitOrder) -> Callable[[], Flag]:
+        """A smaller curve borrows the largest one's plain reader, to save a wide multiplexer."""
+        surplus = self._slot_bits - order.groups
+        if order != BitOrder(order.groups) or not 0 < surplus <= order.groups:
+            return super().read_bits(value, order)
+        next_bit = super().read_bits(value, BitOrder(self._slot_bits))
+        self._pass_over(surplus, next_bit)
+        return next_bit
+
+    def _pass_over(self, bits: int, next_bit: Callable[[], Flag]) -> None:
         def skip(count: int) -> tuple[()]:
             for _ in range(count):
-                self.next_bit()
+                next_bit()
             return ()
 
-        passes, rest = divmod(self.scalar_bits - bits, _SKIPPED_AT_ONCE)
+        passes, rest = divmod(bits, _SKIPPED_AT_ONCE)
         with self.phase("setup"):
             self.repeat(passes, lambda _: skip(_SKIPPED_AT_ONCE), skip(rest), overlap=False)
-        self.scalar_bits = bits
 
     def is_wider(self, value: Integer, bits: int) -> Flag:
         return self.apply(primitives.IS_AT_LEAST, value, self._number(f"two_to_{bits}", 1 << bits))

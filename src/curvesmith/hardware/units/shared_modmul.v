@@ -64,14 +64,12 @@ module curvesmith_shared_modmul #(
         if (clear) begin
             multiplicand <= {BITS{1'b0}};
             multiplier   <= {SPAN{1'b0}};
-            digit        <= {DIGIT{1'b0}};
             index        <= {INDEX_BITS{1'b0}};
             active       <= 6'd0;
             first        <= 3'd0;
         end else begin
             active <= {active[4:0], start_mul || more};
             first  <= {first[1:0], start_mul};
-            digit  <= start_mul ? padded[DIGIT-1:0] : more ? next_digit : {DIGIT{1'b0}};
             if (start_mul) begin
                 multiplicand <= a;
                 multiplier   <= padded;
@@ -80,6 +78,10 @@ module curvesmith_shared_modmul #(
                 index <= index + 1'b1;
             end
         end
+
+    always @(posedge clk)
+        if (clear || !(start_mul || more)) digit <= {DIGIT{1'b0}};
+        else                               digit <= start_mul ? padded[DIGIT-1:0] : next_digit;
 
     wire [2*DIGIT-1:0]                 neg_inverse;
     wire [(DIGITS+1)*PRODUCT_BITS-1:0] product;
