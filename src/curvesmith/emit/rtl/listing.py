@@ -6,6 +6,7 @@ from __future__ import annotations
 import json
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from curvesmith.compiler.graph import Constant, Origin
@@ -48,20 +49,31 @@ class Record(NamedTuple):
 
 
 def write_rom(
-    words: Sequence[tuple[int, str]], headings: Mapping[int, str], pc_bits: int, width: int
+    words: Sequence[tuple[int, str]],
+    headings: Mapping[int, str],
+    pc_bits: int,
+    width: int,
+    cuts: Sequence[int] = (),
 ) -> str:
-    """Return the module `microcode`. Each word is its bits and a comment."""
-    digits, places = ceil_div(width, 4), len(str(len(words) - 1))
-    lines = []
-    for address, (bits, text) in enumerate(words):
-        if address in headings:
-            lines.append(f"// {headings[address]}")
-        label = f"{pc_bits}'d{address}:".ljust(places + 5)
-        line = f"{label} word <= {width}'h{bits:0{digits}x};"
-        if text:
-            line += f"  // {short_comment(text, _ROM_INDENT + len(line) + 5)}"
-        lines.append(line)
-    return render("microcode.v.j2", pc_bits=pc_bits, width=width, lines=lines)
+    """Return the module `microcode`. Each word is its bits and a comment.
+
+    The bits from each of `cuts` to the next have a ROM of their own.
+    """
+    tables = []
+    for low, end in pairwise([0, *cuts, width]):
+        part, bits = f"word[{end - 1}:{low}]" if cuts else "word", end - low
+        digits, places = ceil_div(bits, 4), len(str(len(words) - 1))
+        lines = []
+        for address, (word, text) in enumerate(words):
+            if address in headings:
+                lines.append(f"// {headings[address]}")
+            label = f"{pc_bits}'d{address}:".ljust(places + 5)
+            line = f"{label} {part} <= {bits}'h{(word >> low) % (1 << bits):0{digits}x};"
+            if text and not low:
+                line += f"  // {short_comment(text, _ROM_INDENT + len(line) + 5)}"
+            lines.append(line)
+        tables.append([*lines, f"default: {part} <= {bits}'d0;"])
+    return render("microcode.v.j2", pc_bits=pc_bits, width=width, tables=tables)
 
 
 def write_words(records: Iterable[Record]) -> dict[str, str]:

@@ -16,6 +16,9 @@ from curvesmith.emit.rtl.verilog import instance, number, one_hot_mux, same, wir
 from curvesmith.folder.manifest import Manifest
 
 _SEQUENCING = ("idle_cycles", "action", "target", "repeats", "counter")
+# Synthesis cuts a deep, wide ROM into banks. Their multiplexer would slow the sequencer's loop.
+_MOST_WORDS_IN_ONE_ROM = 4096
+_OWN_ROMS = ("idle_cycles", "action", "repeats")  # the fields that begin one
 
 
 def render(core: StaticCore) -> tuple[dict[str, str], Manifest]:
@@ -101,7 +104,9 @@ def _sequencer(microcode: Microcode, controls: Controls) -> Section:
 
 def _rom(microcode: Microcode) -> str:
     words = zip(microcode.image, map(comment, microcode.words), strict=True)
-    return write_rom(list(words), headings(microcode), microcode.pc_bits, microcode.width)
+    apart = _OWN_ROMS if len(microcode.words) > _MOST_WORDS_IN_ONE_ROM else ()
+    cuts = [microcode.fields[name].offset for name in apart]
+    return write_rom(list(words), headings(microcode), microcode.pc_bits, microcode.width, cuts)
 
 
 def other_files(core: StaticCore, manifest: Manifest) -> dict[str, str]:
