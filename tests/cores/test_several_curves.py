@@ -200,13 +200,13 @@ def test_curve_and_curves_replace_each_other():
 def test_the_presets_cycles():
     operations = simulated(*MULTICURVE).manifest.operations
     cycles = {
-        "mul": 34_818,
-        "ecdsa_verify": 46_663,
-        "secp256k1_mul": 34_816,
-        "secp256k1_ecdsa_verify": 46_647,
-        "p384_mul": 68_822,
-        "p384_ecdsa_verify": 93_969,
-        "curve25519_mul": 31_567,
-        "edwards25519_eddsa_verify": 42_532,
+        "mul": 35_079,
+        "ecdsa_verify": 47_158,
+        "secp256k1_mul": 35_079,
+        "secp256k1_ecdsa_verify": 47_142,
+        "p384_mul": 69_210,
+        "p384_ecdsa_verify": 94_395,
+        "curve25519_mul": 31_827,
+        "edwards25519_eddsa_verify": 42_338,
     }
     assert {name: operations[name].cycles for name in cycles} == cycles
