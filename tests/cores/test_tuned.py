@@ -17,7 +17,7 @@ PRESETS = {
     "hecc83-compact-tuned": (18_698, 19_437, "toy-g2-b3"),
     "hecc83-superscalar-tuned": (8_627, 9_778, "toy-g2-b3"),
     "ecc163-superscalar-tuned": (6_652, 6_995, "toy-ec-b7"),
-    "edwards163-hybrid-tuned": (1_848, 1_944, "toy-edwards-b7"),
+    "edwards163-hybrid-tuned": (1_849, 1_944, "toy-edwards-b7"),
     "hessian163-hybrid-tuned": (1_765, 1_863, "toy-hessian-b7"),
     "b233-fast": (1_578, 2_000, "toy-ec-b7"),
     "b163-fast": (384, 450, "toy-ec-b7"),
