@@ -73,6 +73,7 @@ class Machine:
             "units.hybrid.digit": digit,
             "units.pipo.pipelined": True,
             "units.hybrid.pipelined": True,
+            "compiler.goal": "cycles",
         }
         if self.has_hybrid_formulas:
             settings["algorithm.hybrid"] = self.hybrids > 0
