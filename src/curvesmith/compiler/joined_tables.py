@@ -1,4 +1,8 @@
-"""Puts several tables in one ROM. Each ROM is an input of the write bus, at about a LUT a bit."""
+"""Puts several tables in one ROM.
+
+Each ROM is an input of the write bus, which costs about a LUT a bit. In the joined ROM, a
+look-up keeps its index as the low bits of the address, and its table's start gives the high ones.
+"""
 
 from __future__ import annotations
 
