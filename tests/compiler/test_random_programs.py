@@ -73,6 +73,10 @@ def test_the_model_agrees_with_the_formula(machine):
     check_model(machine, range(8))
 
 
+def test_a_double_negation_compiles():
+    check_model("montgomery", [147])
+
+
 @pytest.mark.long
 @pytest.mark.parametrize("machine", MACHINES)
 def test_the_model_agrees_on_many_more(machine):

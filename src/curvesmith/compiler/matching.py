@@ -41,7 +41,7 @@ class Matcher:
             yield from bindings
             return
         self._sizes.clear()
-        size = self._size(node, node)
+        size = max(2, self._size(node, node))  # -(-a) is one term, and still more than a
         for binding in self._match(pattern, node, node):
             if all(op is not node and self._operand_size(op) < size for op in binding.values()):
                 yield binding
@@ -120,6 +120,7 @@ class Matcher:
     ) -> Iterator[list[Node]]:
         """Deal the terms of `node` into one group for each sign, at most one of them a sum."""
         terms = self._terms(node, root)
+        whole = terms[0][1] if [sign for sign, _ in terms] == [1] else node  # of -(-a), it is a
         for places in product(range(len(signs)), repeat=len(terms)):
             groups = [
                 [(sign * s, term) for (s, term), at in zip(terms, places, strict=True) if at == i]
@@ -128,4 +129,4 @@ class Matcher:
             # Making a value from its own negative would go round in circles.
             circular = any(s > 0 for s, _ in terms) and [(-s, t) for s, t in terms] in groups
             if sum(len(group) > 1 for group in groups) <= 1 and not circular:
-                yield [node if group == terms else self._sum(group, node) for group in groups]
+                yield [whole if group == terms else self._sum(group, node) for group in groups]
