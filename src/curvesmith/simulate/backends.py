@@ -158,6 +158,8 @@ class _Verilator(_Backend):
         options = "--cc --prefix Vtop --Mdir . -O3 --x-assign unique --x-initial unique"
         # Lint is a check of its own: here an edited folder only has to be simulated.
         options += " -Wno-fatal -Wno-lint -Wno-style --no-timing --no-decoration +1364-2005ext+v"
+        if rtl.parameters:  # each is one literal, where a core's Verilog would join several
+            options += f" --max-num-width {1 << 20}"
         parameters = [f"-G{name}={text}" for name, text in rtl.literals().items()]
         command = [self._program, *options.split(), "--top-module", rtl.top, *parameters]
         run_tool([*command, *rtl.write(directory)], cwd=directory)
