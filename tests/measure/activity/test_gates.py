@@ -1,4 +1,5 @@
 import random
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from curvesmith.measure.activity.gates import LANES, GateSimulator
 from curvesmith.measure.asic.library import load_library
 from curvesmith.measure.asic.mapping import MappedFolder
 from curvesmith.measure.asic.netlist import Instance, Netlist
+from curvesmith.simulate.toolchain import shared_library
 from tests.support import cells
 from tests.support.gates import icarus_edges, icarus_toggles, small_folder
 
@@ -73,6 +75,24 @@ def test_toggles_equal_those_of_icarus(tmp_path, library):
     totals = [sum(weights[net] * count for net, count in each.items()) for each in expected]
     assert energy == pytest.approx([totals[index] for index in which], rel=1e-5)
     assert min(totals) > 500
+
+
+def test_the_sums_are_the_same_on_any_cpu(tmp_path, library, monkeypatch):
+    netlist = MappedFolder(small_folder(tmp_path, clock_gating=True), library).top
+
+    def measure():
+        rng, energy = random.Random(4), []
+        weights = {net: rng.random() for net in range(netlist.net_count)}
+        gates = GateSimulator(netlist, library, weights)
+        for _ in range(20):
+            gates.set(by_port([random_inputs(rng) for _ in range(LANES)]))
+            energy += gates.record(1).energy.tolist()
+        return energy, gates.toggles()
+
+    fastest = measure()
+    portably = partial(shared_library, flags=["-O2", "-DPORTABLE"])
+    monkeypatch.setattr("curvesmith.measure.activity.gates.shared_library", portably)
+    assert measure() == fastest
 
 
 def test_a_delay_is_the_librarys_at_the_nets_load(tmp_path):

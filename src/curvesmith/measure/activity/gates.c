@@ -11,28 +11,35 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LANES 64
-#define MOST_INPUTS 32 /* of one gate; gates.py checks it */
+#include "sums.h"
 
-typedef uint64_t word;
-typedef float quad __attribute__((vector_size(16)));
+#define MOST_INPUTS 32 /* of one gate; gates.py checks it */
+#define NO_FUNCTION -1 /* of a batch of inputs and flip-flops */
+#define HIGH 1         /* the signal of the constant */
+
+/* A few consecutive signals: inputs and flip-flops, or gates with one function. */
+typedef struct {
+    int32_t function, first, count;
+    int32_t first_operand;
+    int32_t first_source, sources; /* the batches that its operands are in */
+} Batch;
 
 /* Signals are numbered: constants and inputs, flip-flops, then gates in order of evaluation. */
 typedef struct {
     int32_t signals, first_flop, flops, batches, clocks, pc_bits, done, timed;
-    const int32_t *batch;   /* for each run of like gates: function, count */
+    const Batch *batch;
+    const int32_t *source;
     const int32_t *operand; /* the gates' inputs, one after another */
     const int32_t *flop;    /* for each flip-flop: next state, clock */
-    const int32_t *clock;   /* the clock nets */
+    const int32_t *clock;   /* for each clock net: its signal, its batch */
     const int32_t *pc;      /* and then any watched nets, least significant bit first */
     const float *weight;    /* by signal: pJ for a toggle */
     const int64_t *delay;   /* by signal, if timed: to fall, to rise. 0 for a clock */
-    word *value, *previous;
-    word *changed;          /* scratch: the lanes in which ... */
-    int32_t *changer;       /* ... this signal toggled */
+    word *value, *previous; /* between cycles, a gate has the same value in both */
     uint64_t *toggles;      /* by signal, over the lanes that are not done */
     uint64_t *glitches;     /* by signal: run 0's further toggles */
     int32_t *first_edge;    /* scratch: where each signal's edges begin, and then where they end */
+    uint8_t *moved;         /* scratch, by batch: whether `value` differs from `previous` */
 } Circuit;
 
 /* The times at which signals toggle in one cycle of run 0, signal after signal. */
@@ -41,24 +48,43 @@ typedef struct {
     int32_t count, room;
 } Edges;
 
+static int has_moved_source(const Circuit *c, const Batch *batch)
+{
+    for (int32_t i = 0; i < batch->sources; i++)
+        if (c->moved[c->source[batch->first_source + i]])
+            return 1;
+    return 0;
+}
+
+/* Most of a core rests in any one cycle, so only batches whose inputs have moved are evaluated. */
 static void settle(const Circuit *c)
 {
-    word *value = c->value, *out = value + c->first_flop + c->flops;
-    const int32_t *in = c->operand;
+    word *value = c->value;
+    int is_first_cycle = !c->previous[HIGH];
 
     for (int32_t b = 0; b < c->batches; b++) {
-        int32_t count = c->batch[2 * b + 1];
-        switch (c->batch[2 * b]) {
+        const Batch *batch = c->batch + b;
+        const int32_t *in = c->operand + batch->first_operand;
+        const word *old = c->previous + batch->first;
+        word *out = value + batch->first, difference = 0;
+        int32_t count = batch->count;
+
+        if (batch->function == NO_FUNCTION)
+            for (int32_t i = 0; i < count; i++)
+                difference |= out[i] ^ old[i];
+        else if (is_first_cycle || has_moved_source(c, batch))
+            switch (batch->function) {
 #define IN(i) value[in[i]]
-#define FUNCTION(number, inputs, expression) \
-    case number:                             \
-        for (; count; count--, in += inputs) \
-            *out++ = expression;             \
+#define FUNCTION(number, inputs, expression)              \
+    case number:                                          \
+        for (int32_t i = 0; i < count; i++, in += inputs) \
+            difference |= (out[i] = expression) ^ old[i]; \
         break;
 #include "functions.h"
 #undef FUNCTION
 #undef IN
-        }
+            }
+        c->moved[b] = difference != 0;
     }
 }
 
@@ -151,9 +177,11 @@ static int find_glitches(const Circuit *c, Edges *edges, float *energy)
             edges->time[edges->count++] = 0;
     }
     for (int32_t b = 0; b < c->batches; b++) {
-        int32_t function = c->batch[2 * b];
+        int32_t function = c->batch[b].function;
+        if (function == NO_FUNCTION)
+            continue;
         int inputs = count_inputs(function);
-        for (int32_t left = c->batch[2 * b + 1]; left; left--, signal++, in += inputs) {
+        for (int32_t left = c->batch[b].count; left; left--, signal++, in += inputs) {
             int32_t causes = 0;
             first_edge[signal] = edges->count;
             for (int i = 0; i < inputs; i++)
@@ -173,54 +201,30 @@ static int find_glitches(const Circuit *c, Edges *edges, float *energy)
 
 static void clock_edge(const Circuit *c)
 {
-    const word *old = memcpy(c->previous, c->value, c->signals * sizeof(word));
+    const word *old = c->previous;
     word *state = c->value + c->first_flop;
 
     for (int32_t f = 0; f < c->flops; f++)
         state[f] ^= (state[f] ^ old[c->flop[2 * f]]) & old[c->flop[2 * f + 1]];
 }
 
-static uint64_t ones(word x)
-{
-    x -= x >> 1 & 0x5555555555555555u;
-    x = (x & 0x3333333333333333u) + (x >> 2 & 0x3333333333333333u);
-    return ((x + (x >> 4)) & 0x0f0f0f0f0f0f0f0fu) * 0x0101010101010101u >> 56;
-}
-
-/* Add up what changed since the last cycle. A clock's toggles count its pulses. */
+/* Add up what changed since the last cycle, and bring `previous` up to date.
+ * A clock's toggles count its pulses. */
 static void account(const Circuit *c, word running, float energy[LANES])
 {
-    static const quad spread[16] = {
-        {0, 0, 0, 0}, {1, 0, 0, 0}, {0, 1, 0, 0}, {1, 1, 0, 0}, {0, 0, 1, 0}, {1, 0, 1, 0},
-        {0, 1, 1, 0}, {1, 1, 1, 0}, {0, 0, 0, 1}, {1, 0, 0, 1}, {0, 1, 0, 1}, {1, 1, 0, 1},
-        {0, 0, 1, 1}, {1, 0, 1, 1}, {0, 1, 1, 1}, {1, 1, 1, 1}};
-    const word *value = c->value;
-    word *previous = c->previous, *changed = c->changed;
-    int32_t *changer = c->changer, signals = c->signals, count = 0;
+    AddToggles *add_toggles = fastest_add_toggles();
 
     /* The pulse that began this cycle was decided in the last one. */
-    for (int32_t i = 0; i < c->clocks; i++)
-        previous[c->clock[i]] ^= value[c->clock[i]];
-    /* Most signals rest, in no pattern that a branch predictor could learn. */
-    for (int32_t s = 0; s < signals; s++) {
-        word lanes = value[s] ^ previous[s];
-        changed[count] = lanes;
-        changer[count] = s;
-        count += lanes != 0;
+    for (int32_t i = 0; i < c->clocks; i++) {
+        c->previous[c->clock[2 * i]] ^= c->value[c->clock[2 * i]];
+        c->moved[c->clock[2 * i + 1]] = 1;
     }
-    for (int32_t i = 0; i < count; i++)
-        c->toggles[changer[i]] += ones(changed[i] & running);
-    /* Half of the lanes at a time, so that the sums stay in registers. */
-    for (int first = 0; first < LANES; first += 32) {
-        quad sum[8] = {{0}};
-        for (int32_t i = 0; i < count; i++) {
-            word lanes = changed[i] >> first;
-            float weight = c->weight[changer[i]];
-#pragma GCC unroll 8
-            for (int q = 0; q < 8; q++)
-                sum[q] += weight * spread[lanes >> 4 * q & 15];
-        }
-        memcpy(energy + first, sum, sizeof sum);
+    memset(energy, 0, LANES * sizeof *energy);
+    for (int32_t b = 0; b < c->batches; b++) {
+        int32_t first = c->batch[b].first;
+        if (c->moved[b])
+            add_toggles(c->batch[b].count, c->value + first, c->previous + first,
+                        c->weight + first, running, c->toggles + first, energy);
     }
 }
 
@@ -228,6 +232,7 @@ static void account(const Circuit *c, word running, float energy[LANES])
 void gates_step(const Circuit *c)
 {
     settle(c);
+    memcpy(c->previous, c->value, c->signals * sizeof(word));
     clock_edge(c);
 }
 
@@ -242,8 +247,11 @@ int32_t gates_record(const Circuit *c, int32_t limit, float (*energy)[LANES],
 
     for (cycle = 0; cycle < limit; cycle++) {
         settle(c);
-        if (!~c->value[c->done])
+        if (!~c->value[c->done]) {
+            int32_t gate = c->first_flop + c->flops; /* this cycle does not run, so undo it */
+            memcpy(c->value + gate, c->previous + gate, (c->signals - gate) * sizeof(word));
             break;
+        }
         running[cycle] = ~c->value[c->done] & (c->timed ? 1 : ~(word)0);
         float glitches = 0;
         if (c->timed && running[cycle] && !find_glitches(c, &edges, &glitches)) {
@@ -254,8 +262,8 @@ int32_t gates_record(const Circuit *c, int32_t limit, float (*energy)[LANES],
         energy[cycle][0] += glitches;
         memset(pc[cycle], 0, sizeof pc[cycle]);
         for (int32_t bit = 0; bit < c->pc_bits; bit++)
-            for (int lane = 0; lane < LANES; lane++)
-                pc[cycle][lane] |= (c->value[c->pc[bit]] >> lane & 1) << bit;
+            for (word lanes = c->value[c->pc[bit]]; lanes; lanes &= lanes - 1)
+                pc[cycle][__builtin_ctzll(lanes)] |= (word)1 << bit;
         clock_edge(c);
     }
     free(edges.time);

@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from itertools import groupby
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,9 +30,10 @@ MOST_WATCHED = 48  # nets
 _LANE_NUMBERS = np.arange(LANES, dtype=np.uint64)
 _ALL = (1 << LANES) - 1
 _COUNTS = ("signals", "first_flop", "flops", "batches", "clocks", "pc_bits", "done", "timed")
-_TABLES = ("batch", "operand", "flop", "clock", "pc", "weight", "delay")
-_STATE = ("value", "previous", "changed", "changer", "toggles", "glitches", "first_edge")
-_MOST_INPUTS = 32  # as in gates.c
+_TABLES = ("batch", "source", "operand", "flop", "clock", "pc", "weight", "delay")
+_STATE = ("value", "previous", "toggles", "glitches", "first_edge", "moved")
+_MOST_INPUTS, _NO_FUNCTION = 32, -1  # as in gates.c
+_BATCH = 64  # signals at most. Smaller batches rest more often, but take longer to check
 _AND = "(IN(0) & IN(1))"
 
 
@@ -110,18 +112,24 @@ class GateSimulator:
 
         functions = sorted(_functions(library) | {gate.function for gate in logic.gates})
         numbers = {function: number for number, function in enumerate(functions)}
-        batches = groupby(numbers[gate.function] for gate in logic.gates)
+        batches = _Batches(
+            len(order) - len(logic.gates),
+            [(numbers[gate.function], signal[list(gate.inputs)].tolist()) for gate in logic.gates],
+        )
+        clocks = signal[sorted(self._clocks)].tolist()
         pulse = {net: 2 if net in self._clocks else 1 for net in order}
         self._arrays: dict[str, NDArray[Any]] = {
-            "batch": np.array([(number, len(list(run))) for number, run in batches], np.int32),
-            "operand": signal[[net for gate in logic.gates for net in gate.inputs]],
+            "batch": np.array(batches.rows, np.int32),
+            "source": np.array(batches.sources, np.int32),
+            "operand": np.array(batches.operands, np.int32),
             "flop": signal[[net for nets in logic.flops.values() for net in nets]],
-            "clock": signal[sorted(self._clocks)],
+            "clock": np.array([(each, batches.of[each]) for each in clocks], np.int32),
             "pc": signal[list(pc)],
             "weight": np.array([weights.get(net, 0) * pulse[net] for net in order], np.float32),
             "delay": np.array([(delays or {}).get(net, (0, 0))[::-1] for net in order], np.int64),
             **{name: np.zeros(len(order), np.uint64) for name in _STATE},
-            **{name: np.zeros(len(order), np.int32) for name in ("changer", "first_edge")},
+            "first_edge": np.zeros(len(order), np.int32),
+            "moved": np.zeros(len(batches.rows), np.uint8),
         }
         self._circuit = _Circuit(
             signals=len(order),
@@ -188,6 +196,32 @@ class GateSimulator:
         """Return each net's further toggles, within the cycles. Without delays there are none."""
         counts = self._arrays["glitches"][self._signal[: self._netlist.net_count]]
         return [int(count) for count in counts]
+
+
+class _Batches:
+    """The tables of `Batch` in gates.c, for `held` inputs and flip-flops and then the gates.
+
+    A gate is its function's number and its input signals.
+    """
+
+    def __init__(self, held: int, gates: Sequence[tuple[int, list[int]]]) -> None:
+        self.rows: list[tuple[int, ...]] = []
+        self.sources: list[int] = []
+        self.operands: list[int] = []
+        self.of: list[int] = []  # each signal's batch
+        for function, like in groupby([*[(_NO_FUNCTION, [])] * held, *gates], key=itemgetter(0)):
+            while batch := list(islice(like, _BATCH)):
+                self._add(function, len(batch), [each for _, inputs in batch for each in inputs])
+
+    def _add(self, function: int, count: int, operands: list[int]) -> None:
+        first = len(self.of)
+        self.of += [len(self.rows)] * count
+        sources = sorted({self.of[each] for each in operands}, reverse=True)
+        self.rows.append(
+            (function, first, count, len(self.operands), len(self.sources), len(sources))
+        )
+        self.sources += sources
+        self.operands += operands
 
 
 class _Logic:
@@ -259,5 +293,6 @@ def _compile(functions: list[str]) -> ctypes.CDLL:
         f"FUNCTION({number}, {len(set(re.findall(r'[0-9]+', function)))}, {function})\n"
         for number, function in enumerate(functions)
     ]
-    source = (files(__package__) / "gates.c").read_text(encoding="utf-8")
-    return ctypes.CDLL(str(shared_library({"gates.c": source, "functions.h": "".join(lines)}, "c")))
+    names = ("gates.c", "sums.h")
+    sources = {name: (files(__package__) / name).read_text(encoding="utf-8") for name in names}
+    return ctypes.CDLL(str(shared_library({**sources, "functions.h": "".join(lines)}, "c")))
