@@ -4,22 +4,17 @@
 //
 // It is a shift-and-add multiplier whose upper half starts at the scalar. The lower half starts at
 // `random`, whose bits leave as the sum's come in.
-//
-// If SHARED, the scalar is only one share. The other is added last, so that the two never meet
-// unblinded: the sum rotates through a one-bit adder, for WIDTH + RANDOM_BITS more cycles.
 module curvesmith_blinded_bits #(
     parameter SCALAR_BITS = 256,
     parameter WIDTH       = 256,  // of the multiple, and no less than SCALAR_BITS
     parameter RANDOM_BITS = 128,  // at least 2
-    parameter SEGMENTS    = 6,    // of the adder: more make its carry chains shorter and it slower
-    parameter SHARED      = 0
+    parameter SEGMENTS    = 6     // of the adder: more make its carry chains shorter and it slower
 ) (
     input  wire                   clk,
     input  wire                   clear,
     input  wire                   start_blind,
     input  wire                   start_next,
     input  wire [SCALAR_BITS-1:0] scalar,
-    input  wire [SCALAR_BITS-1:0] other_share,
     input  wire [RANDOM_BITS-1:0] random,
     input  wire [WIDTH-1:0]       multiple,
     output wire                   result
@@ -34,8 +29,7 @@ module curvesmith_blinded_bits #(
     reg [STEP_BITS-1:0]   steps_left;
     reg [WAIT_BITS-1:0]   waited;
 
-    wire              rotates, rotated_bit;
-    wire [WIDTH-1:0]  addend = lower[0] && (SHARED == 0 || steps_left != 0) ? multiple : {WIDTH{1'b0}};
+    wire [WIDTH-1:0]  addend = lower[0] ? multiple : {WIDTH{1'b0}};
     wire [WIDTH-1:0]  sum;
     wire [SEGMENTS:0] carry;
     wire              steps = steps_left != 0 && waited == LAST[WAIT_BITS-1:0];
@@ -48,33 +42,10 @@ module curvesmith_blinded_bits #(
             localparam LOW  = WIDTH * i / SEGMENTS;
             localparam BITS = WIDTH * (i + 1) / SEGMENTS - LOW;
             reg  carry_in;
-            always @(posedge clk) carry_in <= !clear && !(SHARED != 0 && (steps || rotates)) && carry[i];
+            always @(posedge clk) carry_in <= !clear && carry[i];
             assign {carry[i+1], sum[LOW +: BITS]} = {1'b0, upper[LOW +: BITS]}
                                                   + {1'b0, addend[LOW +: BITS]}
                                                   + {{BITS{1'b0}}, carry_in};
-        end
-
-        if (SHARED != 0) begin : shared
-            localparam BITS       = WIDTH + RANDOM_BITS;
-            localparam PLACE_BITS = $clog2(BITS);
-            localparam TOP        = BITS - 1;
-
-            reg [PLACE_BITS-1:0] place;
-            reg                  running, carried;
-
-            wire [2**PLACE_BITS-1:0] padded = {{(2**PLACE_BITS-SCALAR_BITS){1'b0}}, other_share};
-            wire [1:0]               total  = {1'b0, lower[0]} + {1'b0, padded[place]} + {1'b0, carried};
-
-            assign {rotates, rotated_bit} = {running, total[0]};
-
-            always @(posedge clk) begin
-                running <= !clear && (running ? place != TOP[PLACE_BITS-1:0] : steps && steps_left == 1);
-                place   <= !clear && running ? place + 1'b1 : {PLACE_BITS{1'b0}};
-                carried <= !clear && running && total[1];
-            end
-        end else begin : whole
-            wire unused_share = |other_share;
-            assign {rotates, rotated_bit} = 2'b00;
         end
     endgenerate
 
@@ -87,9 +58,9 @@ module curvesmith_blinded_bits #(
         end else if (start_blind) begin
             {upper, lower} <= {{(WIDTH-SCALAR_BITS){1'b0}}, scalar, random};
             steps_left     <= RANDOM_BITS[STEP_BITS-1:0];
-        end else if (steps || rotates) begin
-            {upper, lower} <= {rotates ? rotated_bit : carry[SEGMENTS], sum, lower[RANDOM_BITS-1:1]};
-            if (steps) steps_left <= steps_left - 1'b1;
+        end else if (steps) begin
+            {upper, lower} <= {carry[SEGMENTS], sum, lower[RANDOM_BITS-1:1]};
+            steps_left     <= steps_left - 1'b1;
         end
     end
 

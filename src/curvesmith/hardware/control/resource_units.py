@@ -114,40 +114,36 @@ endmodule
 
 def _blinded_reader(site: Site, blinding: ScalarBlinding) -> Part:
     width = blinding.addend_bits(site.scalar_bits)
-    segments = ceil_div(width, _LONGEST_CARRY_CHAIN)
-    cycles = blinding.random_bits * segments + 1
+    multiple = Bits(blinding.multiple, width)
     odd = f" | {Bits(1, blinding.random_bits)}" if blinding.is_odd else ""
-    cycles += blinding.blinded_bits(site.scalar_bits) if blinding.is_shared else 0
-    masks = (HeldSlot(mask_of(SCALAR), site.scalar_bits),) * blinding.is_shared
-    loaded = (HeldSlot(GROUP_ORDER_SLOT, width, blinding.multiple),) * site.loads_constants
+    parameters = {
+        "SCALAR_BITS": site.scalar_bits,
+        "WIDTH": width,
+        "RANDOM_BITS": blinding.random_bits,
+    }
+    tied = {"scalar": f"slot_{SCALAR}", "random": f"slot_{blinding.slot}{odd}"}
+    slots = [HeldSlot(SCALAR, site.scalar_bits), HeldSlot(blinding.slot, blinding.random_bits)]
+    if blinding.is_shared:
+        segments = ceil_div(blinding.random_bits, _LONGEST_CARRY_CHAIN)
+        cycles = blinding.blinded_bits(site.scalar_bits) + segments + 1
+        parameters["MULTIPLE"] = multiple
+        tied["other_share"] = f"slot_{mask_of(SCALAR)}"
+        slots.append(HeldSlot(mask_of(SCALAR), site.scalar_bits))
+    else:
+        segments = ceil_div(width, _LONGEST_CARRY_CHAIN)
+        cycles = blinding.random_bits * segments + 1
+        tied["multiple"] = f"slot_{GROUP_ORDER_SLOT}" if site.loads_constants else str(multiple)
+        slots += [HeldSlot(GROUP_ORDER_SLOT, width, blinding.multiple)] * site.loads_constants
     return Part(
-        module="blinded_bits",
-        parameters={
-            "SCALAR_BITS": site.scalar_bits,
-            "WIDTH": width,
-            "RANDOM_BITS": blinding.random_bits,
-            "SEGMENTS": segments,
-            "SHARED": int(blinding.is_shared),
-        },
+        module="masked_bits" if blinding.is_shared else "blinded_bits",
+        parameters={**parameters, "SEGMENTS": segments},
         instructions=(
             Instruction("blind", "blind_scalar()", latency=cycles, interval=cycles),
             _step("next", "next_bit()"),
         ),
         result=Kind.FLAG,
         private=True,
-        tied={
-            "scalar": f"slot_{SCALAR}",
-            "random": f"slot_{blinding.slot}{odd}",
-            "other_share": f"slot_{masks[0].name}" if masks else str(Bits(0, site.scalar_bits)),
-            "multiple": f"slot_{GROUP_ORDER_SLOT}"
-            if loaded
-            else str(Bits(blinding.multiple, width)),
-        },
-        slots=(
-            HeldSlot(SCALAR, site.scalar_bits),
-            HeldSlot(blinding.slot, blinding.random_bits),
-            *masks,
-            *loaded,
-        ),
+        tied=tied,
+        slots=tuple(slots),
         description="adds a random multiple of the group's order to the scalar, and reads that",
     )
