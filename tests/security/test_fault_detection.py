@@ -1,5 +1,6 @@
 """`security.faults`. tests/measure/test_faults.py has the same campaigns on cores without it."""
 
+import re
 from pathlib import Path
 from random import Random
 
@@ -14,11 +15,21 @@ from curvesmith.simulate.bus import Bus
 from curvesmith.simulate.model import Model
 from curvesmith.simulate.rtl import Rtl
 from tests.support import cells
-from tests.support.cores import TOY_NAF, assert_verifies, editable, replace_once, simulated
+from tests.support.cores import TOY_NAF, assert_verifies, editable, simulated
 from tests.support.folders import succeed
 from tests.support.secure import BINARY_41, PRIME_40, TOY_PROTECTED, TOY_SECURE, changed
 
 FAULTS = {"security.faults": True}
+IN_THE_CORE = {"storage.kind": "ram", "storage.external_inputs": False, "constants": "wired"}
+UNITS = {
+    "pipelined": ("p256-fast", {"curve": PRIME_40, "algorithm.table_bytes": 256}),
+    "word by word": ("p256-small", {"curve": PRIME_40}),
+    "folding": ("x25519", {"curve": "toy-montgomery-p241"}),
+    "bit-serial": ("hecc81-lowpower", {"curve": "toy-g2-p127", **IN_THE_CORE}),
+    "Booth": ("hecc81-lowpower-tuned", {"curve": "toy-g2-p127", **IN_THE_CORE}),
+    "normal basis": ("edwards163-hybrid", {"curve": "toy-edwards-b7", **IN_THE_CORE}),
+    "fast binary": ("b163-fast", {"curve": BINARY_41}),
+}
 
 
 def campaign(core, **options):
@@ -52,7 +63,7 @@ def test_no_power_up_state_raises_a_false_alert(seed):
 
 
 @pytest.mark.parametrize("ending", ["zeroize", "reset"])
-@pytest.mark.parametrize("place", ["sequencer.pc", "slot_k_register.value", "malu0_twin.result"])
+@pytest.mark.parametrize("place", ["sequencer.pc", "slot_k_register.value", "malu0.result_shadow"])
 def test_a_fault_erases_the_core_and_locks_it_until_it_is_acknowledged(place, ending):
     core = exposed(TOY_PROTECTED)
     point, model = core.curve.generator, core.model
@@ -106,20 +117,46 @@ def test_the_folder_lints_and_passes_its_bench(tmp_path):
 
 
 @pytest.mark.long
-def test_the_asic_flow_keeps_both_twins(tmp_path):
+def test_the_asic_flow_keeps_every_twin_and_shadow(tmp_path):
     library = load_library(cells.tiny_library(tmp_path))
     netlist = MappedFolder(locate_core(*TOY_PROTECTED).path, library).core
     flops = [each.unit for each in netlist.instances if each.cell.storage]
     for twin in {unit for unit in flops if unit.endswith("_twin")} | {"microcode_twin"}:
         assert flops.count(twin) == flops.count(twin.removesuffix("_twin")) > 0
+    stored = exposed(TOY_PROTECTED).model.storage()
+    shadows = sum(each.bits for each in stored if re.fullmatch(r"core.malu0.\w+_shadow", each.name))
+    assert flops.count("malu0") == 2 * shadows > 0
 
 
 @pytest.mark.long
-def test_synthesis_keeps_the_twins_only_because_of_their_boundary(tmp_path):
-    assert_holds(campaign(TOY_PROTECTED, netlist=True, runs=2000))
+@pytest.mark.parametrize(
+    ("core", "operation"), [(TOY_PROTECTED, "mul"), (TOY_SECURE, "ecdsa_sign")]
+)
+def test_the_checks_survive_synthesis(core, operation):
+    assert_holds(campaign(core, operation=operation, netlist=True, runs=1000))
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("files", "attribute"), [("twin_boundary", "keep_hierarchy, "), ("shadowed_*", "(* keep *)")]
+)
+def test_they_survive_only_because_of_their_attributes(files, attribute, tmp_path):
     folder = editable(*TOY_PROTECTED, tmp_path)
-    replace_once(folder / "rtl/b233_twin_boundary.v", "keep_hierarchy, ", "")
+    for path in folder.glob(f"rtl/b233_{files}.v"):
+        path.write_text(path.read_text().replace(attribute, ""))
     assert campaign((folder, None), netlist=True, runs=2000).wrong
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name", UNITS)
+def test_every_kind_of_unit_takes_shadows(name, tmp_path):
+    core = changed(UNITS[name], FAULTS)
+    succeed("make", "lint", cwd=editable(*core, tmp_path))
+    for seed in range(1, 5):  # for the state at power-up
+        driver = simulated(*core, seed=seed)
+        assert_verifies(driver, count=1)
+        assert driver.zeroize().result is Result.OK and not driver.model["alert"]
+    assert_holds(campaign(core, runs=3000))
 
 
 @pytest.mark.long

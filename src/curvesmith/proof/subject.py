@@ -65,8 +65,10 @@ def read_subject(folder: Path, manifest: Manifest, design: Design) -> Subject:
         raise UnprovedError("the manifest's modules have no plain names")
     cut = [*hints.units, *((*hints.front.stages, *hints.front.twins) if hints.front else ())]
     kept = [f"{manifest.top}/t:{manifest.core}", *(f"{manifest.core}/c:{name}" for name in cut)]
+    sources = read_sources(folder, manifest)
+    shadow_checks = "c:*_mismatch" if manifest.security.faults else ""
     with TemporaryDirectory() as scratch:
-        modules = elaborate(read_sources(folder, manifest), manifest.top, kept, Path(scratch))
+        modules = elaborate(sources, manifest.top, kept, Path(scratch), shadow_checks)
     top, core = read_machine(modules, manifest.top), read_machine(modules, manifest.core)
     if [instance.module for instance in top.instances.values()] != [manifest.core]:
         raise UnprovedError(f"{manifest.top} does not have exactly one {manifest.core}")

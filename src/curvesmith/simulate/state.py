@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from pyslang import syntax
 
@@ -16,6 +15,7 @@ from curvesmith.simulate.backends import _Verilator
 from curvesmith.simulate.rtl import Rtl
 from curvesmith.simulate.toolchain import native_source
 from curvesmith.support.cache import write_files
+from curvesmith.support.verilog_syntax import NONBLOCKING, assigned_names, nodes_in
 
 _GLUE = "verilator_state.cc"
 
@@ -47,25 +47,11 @@ def library_with_state(rtl: Rtl) -> Path:
 
 def stored_variables(verilog: str) -> list[tuple[str, str]]:
     """Return the module and the name of each variable that a non-blocking assignment sets."""
-    found: dict[tuple[str, str], None] = {}
-    module = ""
-
-    def note(node: Any) -> None:
-        nonlocal module
-        if isinstance(node, syntax.ModuleHeaderSyntax):
-            module = node.name.valueText
-        elif node.kind == syntax.SyntaxKind.NonblockingAssignmentExpression:
-            found.update({(module, name): None for name in _targets(node.left)})
-
     tree = syntax.SyntaxTree.fromText(verilog)
-    tree.root.visit(note)
-    return list(found)
-
-
-def _targets(left: Any) -> list[str]:
-    if isinstance(left, syntax.ConcatenationExpressionSyntax):
-        parts = (part for part in left.expressions if isinstance(part, syntax.SyntaxNode))
-        return [name for part in parts for name in _targets(part)]
-    if isinstance(left, syntax.ScopedNameSyntax):
-        return _targets(left.right)
-    return [left.identifier.valueText]
+    found = (
+        (module.header.name.valueText, name.valueText)
+        for module in nodes_in(tree, syntax.SyntaxKind.ModuleDeclaration)
+        for assignment in nodes_in(module, NONBLOCKING)
+        for name in assigned_names(assignment.left)
+    )
+    return list(dict.fromkeys(found))

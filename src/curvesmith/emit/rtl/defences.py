@@ -14,8 +14,8 @@ from curvesmith.buses import ModulePort
 from curvesmith.compiler.program import Routine
 from curvesmith.design import Design
 from curvesmith.design.slots import SlotMap
+from curvesmith.emit.rtl.fault_checks import DIFFERED, RDATA_DIFFERS, TWIN_PATTERNS
 from curvesmith.emit.rtl.feeding import feeder_tables
-from curvesmith.emit.rtl.twins import DIFFERED, RDATA_DIFFERS, TWIN_PATTERNS
 from curvesmith.emit.rtl.verilog import Section, concatenate, instance, number, same, wire
 from curvesmith.folder.hints import FrontHint
 from curvesmith.folder.manifest import SCALAR, WORD_BITS, mask_of

@@ -13,8 +13,8 @@ from curvesmith.compiler.program import Routine
 from curvesmith.design import Design
 from curvesmith.design.slots import SlotMap, SlotPage
 from curvesmith.emit.rtl.defences import ADAPTER_DIFFERED, Front
+from curvesmith.emit.rtl.fault_checks import checks_of, with_checks
 from curvesmith.emit.rtl.top import top_module
-from curvesmith.emit.rtl.twins import twin_section, twin_statements
 from curvesmith.emit.rtl.verilog import (
     ID_MARK,
     Section,
@@ -121,13 +121,17 @@ class Shell:
         sections = [front, host_wires, self._held_slots(), self.front.stages, *datapath]
         bus_side = (p._replace(name=self.front.port_name(p.name)) for p in self._host_ports)
         ports = [*self._common_ports, *self.front.pins, *bus_side, *self.outside_ports]
+        rewritten = {}
         if security.faults:
             also = [ADAPTER_DIFFERED] * self._twins_adapter
             ports += [ModulePort("input", 1, name) for name in also]
             ignore = {"": "resetting", **dict.fromkeys(self.pipelines, "flushing")}
-            sections.append(twin_section({"core": _core(ports, sections), **modules}, ignore, also))
+            checks = checks_of({"core": _core(ports, sections), **modules}, ignore, ["alarm"])
+            sections, rewritten = with_checks(sections, checks, also), checks.modules
         core = _core(ports, sections)
-        files, identity = gather({"top": self._top(ports), "core": core, **modules}, prefix)
+        files, identity = gather(
+            {"top": self._top(ports), "core": core, **modules}, prefix, rewritten
+        )
         return files, Manifest(
             version=__version__,
             id=identity,
@@ -317,7 +321,7 @@ class Shell:
         top_ports = [*self._common_ports, *self.front.pins, *bus_ports]
         if self._twins_adapter:
             alone = {"core": _core(top_ports, [Section("The adapter.", statements)])}
-            statements += twin_statements(alone, "core", {"": "rst"}, skipped=())[0]
+            statements += checks_of(alone, {"": "rst"}).statements
         connections = same(*(port.name for port in core_ports))
         connections |= {self.front.port_name(port.name): port.name for port in self._host_ports}
         statements.append(instance("core", "core", {}, connections))

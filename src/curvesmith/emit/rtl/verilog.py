@@ -98,12 +98,20 @@ def _library() -> dict[str, Path]:
     return {path.stem: path for folder in folders for path in sorted(folder.rglob("*.v"))}
 
 
+def is_in_library(name: str) -> bool:
+    return name in _library()
+
+
+def library_module(name: str) -> str:
+    return _library()[name].read_text(encoding="utf-8")
+
+
 def _hand_written(name: str, from_plugin: str | None) -> str:
-    if name not in _library():
+    if not is_in_library(name):
         if from_plugin is None:
             raise InputError(f"the module curvesmith_{name} is used, but no {name}.v has it.")
         return from_plugin
-    text = _library()[name].read_text(encoding="utf-8")
+    text = library_module(name)
     if from_plugin not in (None, text):
         raise InputError(
             f"{name}.v, beside a plug-in, has the name of one of curvesmith's own modules. "
@@ -124,14 +132,17 @@ def with_library(generated: Mapping[str, str]) -> dict[str, str]:
     return modules
 
 
-def gather(generated: Mapping[str, str], prefix: str) -> tuple[dict[str, str], int]:
+def gather(
+    generated: Mapping[str, str], prefix: str, rewritten: Mapping[str, str] | None = None
+) -> tuple[dict[str, str], int]:
     """Return the files of `rtl/`, and their ID.
 
     `generated` has each module's text by its name after `curvesmith_`, with "top" for the top.
-    The hand-written modules that they use are added, and the wiring is checked.
+    The hand-written modules that they use are added, as they are or from `rewritten`, and the
+    wiring is checked.
     The ID is a hash of all but the comments.
     """
-    modules = with_library(generated)
+    modules = with_library({**generated, **(rewritten or {})})
     check_wiring(modules, generated)
     modules["top"] = re.sub(r"\bcurvesmith_top\b", "\0", modules["top"])
     files = {

@@ -13,8 +13,8 @@ class SecuritySettings(Table):
     """The `[security]` table."""
 
     faults: bool = False
-    """Detect any one flipped bit. Every part that holds state gets a twin, and the RAM gets parity.
-    Adds the output `alert`."""
+    """Detect any one flipped bit. Each register is kept twice and compared, and the RAM gets
+    parity. Adds the output `alert`."""
     key_slots: Annotated[int, Field(ge=0, le=64)] = 0
     """How many private keys the core holds. They can be used for ECDSA and ECDH, and never read."""
     entropy: Literal["bus", "port"] = "bus"

@@ -1,6 +1,6 @@
 // Says whether a part and its twin gave different outputs in the last cycle.
 module curvesmith_twin_check #(
-    parameter WIDTH = 1  // costs a LUT for every three bits
+    parameter WIDTH = 1
 ) (
     input  wire             clk,
     input  wire             ignore,
@@ -9,6 +9,10 @@ module curvesmith_twin_check #(
     output reg              differed
 );
 
-    always @(posedge clk) differed <= !ignore && part != twin;
+    wire differs;
+
+    curvesmith_mismatch #(.WIDTH(WIDTH)) compare (.a(part), .b(twin), .differs(differs));
+
+    always @(posedge clk) differed <= !ignore && differs;
 
 endmodule

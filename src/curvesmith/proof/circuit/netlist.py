@@ -64,8 +64,13 @@ class Machine:
         return [*self.undefined, *given]
 
 
-def elaborate(sources: dict[str, bytes], top: str, kept: Iterable[str], scratch: Path) -> Json:
-    """Return Yosys's modules, each flattened but for the instances that `kept` selects."""
+def elaborate(
+    sources: dict[str, bytes], top: str, kept: Iterable[str], scratch: Path, unknown: str = ""
+) -> Json:
+    """Return Yosys's modules, each flattened but for the instances that `kept` selects.
+
+    The instances that `unknown` selects may give anything, so logic that only they read is dropped.
+    """
     names = []
     for number, (name, text) in enumerate(sources.items()):
         names.append(f"{number}_" + re.sub(r"[^\w.]", "_", Path(name).name, flags=re.ASCII))
@@ -82,6 +87,7 @@ def elaborate(sources: dict[str, bytes], top: str, kept: Iterable[str], scratch:
         "attrmap -modattr -remove keep_hierarchy",
         "proc -noopt",
         "check -assert",  # before any pass can settle which of two drivers a wire has
+        *([f"cutpoint -undef -noscopeinfo {unknown}", "setattr -unset keep"] if unknown else []),
         *(f"setattr -set keep_hierarchy 1 {selection}" for selection in kept),
         "flatten -noscopeinfo",
         "opt_expr -keepdc",
