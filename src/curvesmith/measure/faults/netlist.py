@@ -12,9 +12,12 @@ from curvesmith.support.tools import run_yosys, yosys_version
 
 
 def mapped_netlist(rtl: Rtl) -> Rtl:
-    """Return `rtl` mapped to `xc7` cells as `report` maps it, with each cell's model put in."""
+    """Return `rtl` mapped to `xc7` cells as `report` maps it, with each cell's model put in.
+
+    Yosys has no model of a block RAM, so memories are built from LUTs.
+    """
     steps = [
-        f"{recipes('xc7')[-1]} -top {rtl.top}",
+        f"{recipes('xc7')[-1]} -nobram -top {rtl.top}",
         "setattr -mod -unset keep_hierarchy",
         "setattr -unset keep_hierarchy",
         "flatten -noscopeinfo",
