@@ -15,7 +15,7 @@ from curvesmith.folder.manifest import Result, mask_of
 from curvesmith.simulate.answers import perform
 from curvesmith.simulate.protocols import Protocols
 from tests.support import cells
-from tests.support.cores import built, simulated
+from tests.support.cores import TOY_LADDER, built, simulated
 from tests.support.netlist import secrets_that_reach_timing
 from tests.support.secure import TOY_MASKED, TOY_SECURE, changed
 
@@ -53,8 +53,26 @@ def test_the_formulas_are_right_for_every_scalar_in_any_shares(curve, name):
         assert operation.expect(inputs).accepts(flow.result, outputs)
 
 
-def test_with_no_masks_written_it_is_an_ordinary_core():
-    assert curvesmith.verify(TOY_SECURE[0], settings=TOY_SECURE[1], count=3).failures == ()
+@pytest.mark.parametrize("core", [TOY_SECURE, TOY_MASKED])
+def test_it_verifies_with_no_masks_written(core):
+    assert curvesmith.verify(core[0], settings=core[1], count=3).failures == ()
+
+
+def test_the_blinding_reaches_the_lowest_bit_of_the_scalar_whatever_the_cofactor():
+    design = load_design(*TOY_MASKED)
+    assert design.curve.cofactor % 2 == 0
+    assert design.method.shared_blinding(design.curve).multiple % 2 == 1
+
+
+def test_mul_refuses_a_point_outside_the_subgroup():
+    core = simulated(*changed(TOY_MASKED, TOY_LADDER[1]))
+    curve = core.curve
+    for point in filter(None, curve.elements()):
+        outcome = core.multiply(3, point)
+        if curve.multiply(curve.order, point) is None:
+            assert outcome.element == curve.multiply(3, point)
+        else:
+            assert outcome.result is Result.BAD_ELEMENT
 
 
 @pytest.mark.parametrize("name", SECRETS)

@@ -24,14 +24,16 @@ SHELL_SIGNALS = frozenset({"selected", "lane", "write", "fresh", "rdata", "value
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,30}")
 
 
-def choose_operations(method: Method, curve: Curve, names: Iterable[str]) -> Operations:
+def choose_operations(
+    method: Method, curve: Curve, names: Iterable[str], *, masks: bool = False
+) -> Operations:
     """Return the method's own operations, and then those named, in the order of their codes."""
     chosen: dict[str, Operation[Any]] = {}
     for name, given in method.operations().items():
         if isinstance(given, type):
             chosen[name] = given(method, curve)
         elif name == DEFAULT_OPERATION:
-            chosen[name] = Multiply(method, curve, given)
+            chosen[name] = Multiply(method, curve, given, subgroup_only=masks)
         else:
             chosen[name] = Undeclared(method, curve, name, given)
     if next(iter(chosen), None) != DEFAULT_OPERATION:

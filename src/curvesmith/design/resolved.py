@@ -72,7 +72,8 @@ class Design:
 
     @cached_property
     def operations(self) -> Operations:
-        return choose_operations(self.method, self.curve, self.file.operations)
+        masks = self.file.security.masking
+        return choose_operations(self.method, self.curve, self.file.operations, masks=masks)
 
     @cached_property
     def operands(self) -> dict[str, Operand]:

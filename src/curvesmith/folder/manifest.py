@@ -309,6 +309,11 @@ class Manifest(_Record):
         return WEIGHT_ONE in self.default_operation.inputs
 
     @property
+    def subgroup_only(self) -> bool:
+        """Whether `mul` refuses a point outside the prime subgroup."""
+        return self.security.masking
+
+    @property
     def has_registers(self) -> bool:
         """Whether a bus master can give it operands and commands. If not, its firmware does."""
         return self.bus in BUSES

@@ -12,6 +12,7 @@ from typing import Protocol
 from curvesmith.algebra import Coordinates, Curve
 from curvesmith.algebra.chains import may_meet_special_case
 from curvesmith.algebra.curve import StandardMap
+from curvesmith.algebra.ecdsa import is_public_key
 from curvesmith.catalog.cavp import read_cdh
 from curvesmith.catalog.named import standard_map
 from curvesmith.folder.elements import by_slot
@@ -36,6 +37,8 @@ class Limits(Protocol):
     def chain(self) -> str | None: ...
     @property
     def complete(self) -> bool: ...
+    @property
+    def subgroup_only(self) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ def expect(curve: Curve, manifest: Limits, scalar: int, element: Coordinates) ->
     """Return what the core that `manifest` describes must make of `scalar` times `element`."""
     if scalar >> manifest.scalar_bits:
         return Case(scalar, element, Result.BAD_SCALAR)
-    if not curve.accepts(element):
+    if not curve.accepts(element) or (manifest.subgroup_only and not is_public_key(curve, element)):
         return Case(scalar, element, Result.BAD_ELEMENT)
     answer = _answer(curve, scalar, element)
     if answer and len(answer) < len(element) and not manifest.complete:  # a divisor of weight 1

@@ -55,15 +55,23 @@ class Ladder(Method[CurveForm]):
         half = ceil_div(curve.order.bit_length(), 2 * WORD_BITS) * WORD_BITS
         return ScalarBlinding(SCALAR_SLOT, self.blinding_bits or half, curve.order * curve.cofactor)
 
+    def shared_blinding(self, curve: CurveForm) -> ScalarBlinding | None:
+        """Return the blinding of a scalar in two shares, for points of the subgroup alone.
+
+        A multiple of an even cofactor would leave the scalar's lowest bits as they are.
+        """
+        blinding = self.scalar_blinding(curve)
+        return blinding and blinding._replace(multiple=curve.order, is_shared=True)
+
     def blind(self, flow: Flow, curve: CurveForm, start: State) -> State:
         """Blind the scalar, and return the projective points that the ladder starts from."""
         self.blind_scalar(flow, curve)
         return self.blind_coordinates(flow, start)
 
     def blind_scalar(self, flow: Flow, curve: CurveForm) -> None:
-        if blinding := self.scalar_blinding(curve):
+        if blinding := self.shared_blinding(curve) if flow.masks else self.scalar_blinding(curve):
             with flow.phase("blinding"):
-                flow.blind_scalar(blinding._replace(is_shared=flow.masks))
+                flow.blind_scalar(blinding)
 
     def blind_coordinates(self, flow: Flow, start: State) -> State:
         if self.blinding not in ("coordinates", "both"):

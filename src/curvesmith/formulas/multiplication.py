@@ -31,8 +31,16 @@ class Multiply(Operation[Curve]):
     name = DEFAULT_OPERATION
     summary = "The scalar times an element"
 
-    def __init__(self, method: Method, curve: Curve, formula: Formula | None = None) -> None:
+    def __init__(
+        self,
+        method: Method,
+        curve: Curve,
+        formula: Formula | None = None,
+        *,
+        subgroup_only: bool = False,
+    ) -> None:
         super().__init__(method, curve)
+        self.subgroup_only = subgroup_only
         self.chain = method.chain_name()
         self.complete = method.is_complete()
         self._slots = (*curve.coordinates, *[WEIGHT_ONE] * self.complete)

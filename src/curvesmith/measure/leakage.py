@@ -24,6 +24,7 @@ from curvesmith.folder.manifest import (
     SlotType,
 )
 from curvesmith.folder.trials import Values
+from curvesmith.formulas.blinding import Ladder
 from curvesmith.formulas.operation import Operation
 from curvesmith.measure.activity import batches, welch
 from curvesmith.measure.activity.batches import Found, Gates, Lane, Sums, TraceJob
@@ -256,10 +257,13 @@ def _ladder_scalar(manifest: Manifest, operation: Operation[Any], lane: Lane) ->
     def slot(name: str) -> int:
         return slots.read_slot(manifest, name, lambda address: words.get(address, 0))
 
-    blinding = operation.method.scalar_blinding(operation.curve)
+    method, curve = operation.method, operation.curve
+    blinding = method.scalar_blinding(curve)
+    if SCALAR in record.masked and isinstance(method, Ladder):
+        blinding = method.shared_blinding(curve)
     if blinding is None or blinding.slot not in (*record.random, *record.drawn):
         return slot(SCALAR), manifest.scalar_bits
     factor = blinding.factor(slot(blinding.slot))
-    bits = blinding._replace(is_shared=SCALAR in record.masked).blinded_bits(manifest.scalar_bits)
+    bits = blinding.blinded_bits(manifest.scalar_bits)
     mask = lane.masks(manifest, operation.name).get(SCALAR, 0)
     return slot(SCALAR) + mask + factor * blinding.multiple, bits

@@ -13,6 +13,7 @@ from curvesmith.folder.vectors import odd_elements, suspect_elements
 from curvesmith.formulas.masking import output_mask, write_masked
 from curvesmith.formulas.operation import Titled
 from curvesmith.formulas.weierstrass.keys import OrderOperation
+from curvesmith.formulas.weierstrass.method import refuse_point
 
 
 class Agree(OrderOperation):
@@ -28,10 +29,9 @@ class Agree(OrderOperation):
     def formula(self, flow: Flow) -> None:
         peer = self.group.read_point(flow)
         with flow.phase("checks"):
-            is_bad = self.group.is_off_curve(flow, peer) | self.is_outside_subgroup(flow, peer)
-            flow.report(Result.BAD_ELEMENT, is_bad)
-            # The ladder runs either way, and on a point of small order it would show its bits.
-            base = flow.settle(flow.select(is_bad, self.generator(flow), peer))
+            is_bad = self.group.is_off_curve(flow, peer)
+            is_bad |= self.ladder.is_outside_subgroup(flow, self.curve, peer)
+        base = refuse_point(flow, self.curve, peer, is_bad)
         product, _ = self.ladder.x_multiples(flow, self.curve, base, None)
         with flow.phase("recovery"):
             flow.report(Result.IDENTITY, flow.is_zero(product.z))

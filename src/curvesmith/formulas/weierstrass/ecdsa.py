@@ -130,7 +130,7 @@ class Verify(_Ecdsa):
         curve, group = self.curve, self.group
         key = group.read_point(flow)
         with flow.phase("checks"):
-            flow.report(Result.BAD_ELEMENT, self.is_outside_subgroup(flow, key))
+            flow.report(Result.BAD_ELEMENT, self.ladder.is_outside_subgroup(flow, self.curve, key))
         r = self.read_in_range(flow, "r", Result.BAD_SIGNATURE)
         s = self.read_in_range(flow, "s", Result.BAD_SIGNATURE)
         with flow.phase("signature"):

@@ -8,19 +8,18 @@ from random import Random
 
 from curvesmith.algebra import BinaryQuadraticField, Curve, PrimeField, WeierstrassCurve
 from curvesmith.algebra.point_encoding import COMPRESSED, decode_point
-from curvesmith.compiler.flow import Element, Flag, Flow
+from curvesmith.compiler.flow import Element, Flow
 from curvesmith.folder.manifest import SCALAR, Operand, Result, SlotType
 from curvesmith.folder.trials import Values
 from curvesmith.folder.vectors import odd_elements, suspect_elements
 from curvesmith.formulas.blinding import Ladder
 from curvesmith.formulas.comb import DEFAULT_TABLE_BYTES
-from curvesmith.formulas.digits import plain_bits
 from curvesmith.formulas.masking import publish
 from curvesmith.formulas.operation import Operation, Titled
 from curvesmith.formulas.points import Point, write_point
 from curvesmith.formulas.weierstrass.binary_group import BinaryGroup
 from curvesmith.formulas.weierstrass.group import XYZ, Group
-from curvesmith.formulas.weierstrass.method import WeierstrassLadder
+from curvesmith.formulas.weierstrass.method import WeierstrassLadder, generator
 from curvesmith.formulas.weierstrass.prime_group import PrimeGroup
 from curvesmith.support.errors import InputError
 
@@ -77,8 +76,7 @@ class OrderOperation(KeyOperation):
             raise InputError(f"it needs scalars of {bits} bits. Leave algorithm.scalar_bits out.")
 
     def generator(self, flow: Flow) -> Point:
-        field, (x, y) = self.curve.field, self.curve.generator
-        return Point(flow.constant("base_x", field(x)), flow.constant("base_y", field(y)))
+        return generator(flow, self.curve)
 
     def public_times_generator(self, flow: Flow, factor: Element) -> XYZ:
         """Return the generator times a number modulo the order, which may be 0."""
@@ -89,15 +87,6 @@ class OrderOperation(KeyOperation):
         number = flow.to_integer(flow.select(is_zero, self.scalars.one, factor))
         point = self.ladder.times_number(flow, self.curve, self.generator(flow), number)
         return flow.select(is_zero, XYZ(field.zero, field.one, field.zero), XYZ(*point, field.one))
-
-    def is_outside_subgroup(self, flow: Flow, point: Point) -> Flag:
-        """Test a point of the curve. With a cofactor, that takes a ladder."""
-        if self.curve.cofactor == 1:
-            return flow.flag(False)
-        with flow.phase("checks"):
-            order = plain_bits(flow, self.curve.order, self.scalars.bits)
-            multiple, _ = self.ladder.x_multiples(flow, self.curve, point, order)
-            return ~flow.is_zero(multiple.z)
 
     def secret_times_generator(self, flow: Flow) -> Point:
         """Return the scalar times the generator, and report `identity` if it is that.

@@ -8,13 +8,28 @@ from typing import Any
 from curvesmith.algebra import WeierstrassCurve
 from curvesmith.compiler.flow import Flag, Flow, Integer
 from curvesmith.compiler.trace import Formula
-from curvesmith.folder.manifest import SCALAR
+from curvesmith.folder.manifest import SCALAR, Result
 from curvesmith.formulas.blinding import Ladder
 from curvesmith.formulas.digits import Digits, plain_bits
 from curvesmith.formulas.masking import write_masked
 from curvesmith.formulas.operation import Operation
 from curvesmith.formulas.points import XZ, Fractions, Point, write_point
 from curvesmith.formulas.weierstrass.addition import Add
+
+
+def generator(flow: Flow, curve: WeierstrassCurve) -> Point:
+    field, (x, y) = curve.field, curve.generator
+    return Point(flow.constant("base_x", field(x)), flow.constant("base_y", field(y)))
+
+
+def refuse_point(flow: Flow, curve: WeierstrassCurve, point: Point, is_bad: Flag) -> Point:
+    """Report a bad point, and return the generator in its place.
+
+    The ladder runs either way, and on a point of small order it would show its bits.
+    """
+    with flow.phase("checks"):
+        flow.report(Result.BAD_ELEMENT, is_bad)
+        return flow.settle(flow.select(is_bad, generator(flow, curve), point))
 
 
 class WeierstrassLadder(Ladder[WeierstrassCurve]):
@@ -61,8 +76,20 @@ class WeierstrassLadder(Ladder[WeierstrassCurve]):
         """Return the scalar times `base` with no division, and report `identity` if it is that."""
         raise NotImplementedError
 
+    def is_outside_subgroup(self, flow: Flow, curve: WeierstrassCurve, point: Point) -> Flag:
+        """Test a point of the curve. With a cofactor, that takes a ladder."""
+        if curve.cofactor == 1:
+            return flow.flag(False)
+        with flow.phase("checks"):
+            order = plain_bits(flow, curve.order, curve.order.bit_length())
+            multiple, _ = self.x_multiples(flow, curve, point, order)
+            return ~flow.is_zero(multiple.z)
+
     def write_product(self, flow: Flow, curve: WeierstrassCurve, base: Point) -> None:
         if flow.masks:
+            if curve.cofactor > 1:
+                is_outside = self.is_outside_subgroup(flow, curve, base)
+                base = refuse_point(flow, curve, base, is_outside)
             x, y, z = self.fractions(flow, curve, base)
             with flow.phase("recovery"):
                 write_masked(flow, {"x": x, "y": y}, z)
