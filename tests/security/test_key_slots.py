@@ -122,8 +122,9 @@ def test_a_key_is_committed_whole_or_not_at_all(core):
         assert public(core)[0] is Result.NO_KEY
     assert load_key(core, KEY, BOTH, withdrawn_after=1)[0] is Result.NO_KEY
     assert load_key(core, KEY, 0)[0] is public(core)[0] is Result.NO_KEY
-    for cycles in (*range(24), 1000):
-        write_key(core) if cycles in (0, 1000) else None
+    midway = core.manifest.operations["mul_base"].cycles // 2
+    for cycles in (*range(24), midway):
+        write_key(core) if cycles in (0, midway) else None
         give(core, KeyCommand.WRITE, 0, BOTH, k=KEY ^ 1)
         core.model.tick(cycles)
         core.zeroize() if cycles % 2 else core.abort()
