@@ -1,47 +1,28 @@
-"""The defences at full size: what each costs, and the campaigns against them.
+"""The campaigns against the defences, at full size.
 
-    python -m benchmarks.security costs|faults|leakage [--share 0.1] [--scheduler ADDRESS]
+    python -m benchmarks.security faults|leakage [--share 0.1] [--scheduler ADDRESS]
 
-The campaigns take hours of CPU, and resume. `--share` runs that part of each. It exits with 1 if a
-campaign misses its target.
+The campaigns take over an hour of CPU, and resume. `--share` runs that part of each. It exits
+with 1 if a campaign misses its target.
 """
 
 import argparse
 import sys
 
 import curvesmith
-from curvesmith.api.cores import locate_core
 
 FAULTS, MASKING = {"security.faults": True}, {"security.masking": True}
-BLINDING = {"algorithm.blinding": "both"}
-PORT = {"security.entropy": "port"}
-# `p256` with the units and the operations of `p256-secure`.
-PLAIN = {
-    "operations": "mul_base,ecdsa_sign,ecdsa_verify,ecdh",
-    "algorithm.add": False,
-    "algorithm.co_z": False,
-    "units.modmul.limb": 24,
-    "compiler.unroll": 1,
-}
-COSTS = {
-    "No defence": ("p256", PLAIN),
-    "Blinding": ("p256", PLAIN | BLINDING),
-    "Blinding from the entropy port": ("p256", PLAIN | BLINDING | PORT),
-    "Four key slots, with the port": ("p256", PLAIN | PORT | {"security.key_slots": 4}),
-    "Masking, with blinding": ("p256", PLAIN | MASKING),
-    "Fault detection": ("p256", PLAIN | FAULTS),
-    "`p256-secure`": ("p256-secure", {}),
-}
 # A design, its settings, an operation, and whether it is defended.
 FLIPS = [
     ("b233", FAULTS, "mul", True),
     ("b233", {}, "mul", False),
     *(("p256-secure", {}, name, True) for name in ("ecdh", "ecdsa_sign", "ecdsa_verify")),
 ]
+# The same, and the number of traces.
 TRACES = [
-    ("b233", {"curve": "B-163"} | MASKING, "mul", 20_032),
-    ("p256-secure", {}, "ecdh", 2_048),
-    ("p256-secure", {}, "ecdsa_sign", 2_048),
+    ("b233", {"curve": "B-163"} | MASKING, "mul", True, 20_032),
+    ("b233", {"curve": "B-163"}, "mul", False, 64),
+    *(("p256-secure", {}, name, True, 2_048) for name in ("ecdh", "ecdsa_sign")),
 ]
 
 
@@ -57,15 +38,6 @@ def row(*cells: object) -> None:
 
 def label(design: str, settings: dict[str, object]) -> str:
     return "`" + " ".join([design, *(f"{key}={value}" for key, value in settings.items())]) + "`"
-
-
-def costs() -> None:
-    table("Setting", "`ecdh` cycles", "`ecdsa_sign` cycles", "LUTs on xc7", "DSP blocks")
-    for name, (design, settings) in COSTS.items():
-        operations = locate_core(design, settings).manifest.operations
-        area = curvesmith.report(design, "xc7", settings=settings).to_dict()
-        cycles = (operations[each].cycles for each in ("ecdh", "ecdsa_sign"))
-        row(name, *cycles, area["lut"], area["dsp"])
 
 
 def faults(share: float, scheduler: str | None) -> bool:
@@ -85,7 +57,7 @@ def faults(share: float, scheduler: str | None) -> bool:
 def leakage(share: float, scheduler: str | None) -> bool:
     table("Design", "Operation", "Traces", "`max_t`", "`threshold`", "Replayed", "Changes read")
     holds = True
-    for design, settings, operation, traces in TRACES:
+    for design, settings, operation, is_defended, traces in TRACES:
         options = {"settings": settings, "operation": operation, "scheduler": scheduler}
         batches = max(1, round(traces * share / 64))
         found = curvesmith.leakage(design, traces=64 * batches, **options)
@@ -93,18 +65,17 @@ def leakage(share: float, scheduler: str | None) -> bool:
         read = found.changes.right / found.changes.changes
         figures = found.traces, found.max_t, found.threshold, replayed.max_t, f"{read:.1%}"
         row(label(design, settings), f"`{operation}`", *figures)
-        holds &= replayed.flagged and not found.flagged and read < 0.6
+        holds &= replayed.flagged and found.flagged != is_defended
+        holds &= read < 0.6 if is_defended else read > 0.9
     return holds
 
 
 if __name__ == "__main__":
     campaigns = {"faults": faults, "leakage": leakage}
     parser = argparse.ArgumentParser()
-    parser.add_argument("part", choices=["costs", *campaigns])
+    parser.add_argument("part", choices=campaigns)
     parser.add_argument("--share", type=float, default=1.0)
     parser.add_argument("--scheduler")
     arguments = parser.parse_args()
-    if arguments.part == "costs":
-        costs()
-    elif not campaigns[arguments.part](arguments.share, arguments.scheduler):
+    if not campaigns[arguments.part](arguments.share, arguments.scheduler):
         sys.exit(1)

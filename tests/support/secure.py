@@ -9,7 +9,7 @@ PRIME_40, BINARY_41 = _DATA / "ec-p40.toml", _DATA / "ec-b41.toml"
 
 # On a bus whose adapter has state of its own.
 TOY_PROTECTED = ("b233", {**TOY_LADDER[1], "security.faults": True, "bus": "axi4-lite"})
-TOY_SECURE = (
+TOY_SECURE = (  # with a comb, which the preset leaves out for its area
     "p256-secure",
     {"curve": PRIME_40, "algorithm.table_bytes": 256, "compiler.effort": 0},
 )

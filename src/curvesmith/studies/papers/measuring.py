@@ -56,14 +56,14 @@ def cycles(design: str, settings: Settings = None) -> Figure:
     return on_core("cycles", design, settings, lambda core: {"cycles": core.cycles()})["cycles"]
 
 
-def operation_cycles(preset: str, operation: str) -> Figure:
+def operation_cycles(preset: str, operation: str, settings: Settings = None) -> Figure:
     """The most cycles that an operation takes on a few random inputs."""
 
     def run(core: CoreFolder) -> Values:
         trials = core.design.operations[operation].random_trials(_TRIALS, SEED)
         return {"cycles": most_cycles(core.path, trials)}
 
-    return on_core(f"cycles:{operation}", preset, None, run)["cycles"]
+    return on_core(f"cycles:{operation}", preset, settings, run)["cycles"]
 
 
 def area(design: str, target: str, settings: Settings = None, *, every_recipe: bool = True) -> Area:
