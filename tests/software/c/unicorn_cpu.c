@@ -50,10 +50,26 @@ static void on_block(uc_engine *engine, uint64_t address, uint32_t size, void *d
     }
 }
 
+/* To call a hook from inside an IT block, Unicorn stores that block's state, and never clears it.
+ * The first instructions after the next branch would then be taken as conditional. */
+static void forget_it_block(uc_engine *engine)
+{
+    const uint32_t it_bits = 0x0600fc00;
+    uint32_t status;
+
+    check(uc_reg_read(engine, UC_ARM_REG_CPSR, &status));
+    if (status & it_bits) {
+        status &= ~it_bits;
+        check(uc_reg_write(engine, UC_ARM_REG_CPSR, &status));
+    }
+}
+
 static void on_access(uc_engine *engine, uc_mem_type type, uint64_t address, int size,
                       int64_t value, void *data)
 {
     note(address | (uint64_t)type << 32);
+    if (first_argument == UC_ARM_REG_R0)
+        forget_it_block(engine);
 }
 
 static uint64_t on_port_read(uc_engine *engine, uint64_t offset, unsigned size, void *data)
