@@ -176,7 +176,8 @@ def test_it_holds_with_other_settings(core):
 
 @pytest.mark.long
 def test_every_control_bit_in_every_cycle():
-    assert_holds(campaign(changed(TOY_PROTECTED, {"curve": BINARY_41}), exhaustive=True, jobs=2))
+    core = changed(TOY_PROTECTED, {"curve": BINARY_41, "units.malu.digit": 14})
+    assert_holds(campaign(core, exhaustive=True, jobs=2))
 
 
 @pytest.mark.long
