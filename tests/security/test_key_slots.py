@@ -161,7 +161,7 @@ def test_the_cpu_cannot_choose_or_repeat_a_nonce(core):
     write_key(core)
     everything = {name: 1 for name in core.manifest.slots if name != "e"}
     signatures = [sign(core, **everything) for _ in range(2)]
-    for cycles in (*range(0, 40, 3), 2000):
+    for cycles in (*range(0, 40, 3), core.manifest.operations["ecdsa_sign"].cycles // 2):
         give(core, KeyCommand.SIGN, e=DIGEST)
         core.model.tick(cycles)
         core.write_slot("k", 1)
