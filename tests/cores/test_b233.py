@@ -23,7 +23,10 @@ def test_the_preset():
     assert_verifies(core)
 
 
-@pytest.mark.parametrize("curve", NIST_BINARY_CURVES)
+@pytest.mark.parametrize(
+    "curve",
+    [pytest.param(c, marks=[pytest.mark.long] * (int(c[2:]) > 283)) for c in NIST_BINARY_CURVES],
+)
 def test_known_answers(curve):
     core = simulated("b233", {"curve": curve})
     known = [
