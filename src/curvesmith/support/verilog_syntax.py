@@ -17,6 +17,11 @@ def nodes_in(root: Any, kind: syntax.SyntaxKind) -> list[Any]:
     return found
 
 
+def text_of(node: Any) -> str:
+    """Return a node's source on one line."""
+    return " ".join(str(node).split())
+
+
 def assigned_names(left: Any) -> list[Any]:
     """Return the token of each variable that the left side of an assignment sets."""
     if isinstance(left, syntax.ConcatenationExpressionSyntax):

@@ -23,6 +23,7 @@ from curvesmith.emit.rtl.verilog import (
     wire,
     with_library,
 )
+from curvesmith.support.verilog_syntax import text_of
 
 DIFFERED, RDATA_DIFFERS = "differed", "rdata_differs"  # the wires that the section drives
 TWIN_PATTERNS = ("*_twin", "*_check", "*_parity")  # the names of its instances that hold state
@@ -182,4 +183,4 @@ def _by_name(items: Any) -> dict[str, str]:
     """Return the text of each `.name(value)` in a list."""
     named = (syntax.NamedPortConnectionSyntax, syntax.NamedParamAssignmentSyntax)
     found = (item for item in items if isinstance(item, named))
-    return {item.name.valueText: " ".join(str(item.expr).split()) for item in found}
+    return {item.name.valueText: text_of(item.expr) for item in found}

@@ -20,7 +20,7 @@ from curvesmith.emit.rtl.verilog import (
     library_module,
     with_library,
 )
-from curvesmith.support.verilog_syntax import NONBLOCKING, assigned_names, nodes_in
+from curvesmith.support.verilog_syntax import NONBLOCKING, assigned_names, nodes_in, text_of
 
 PREFIX = "shadowed_"  # of a rewritten module's name
 UPSET = "upset"
@@ -52,10 +52,6 @@ def _rewritten(name: str) -> str:
     return _HEADER + _Rewriter(library_module(name)).text()
 
 
-def _source(node: Any) -> str:
-    return " ".join(str(node).split())
-
-
 def _start(node: Any) -> int:
     return int(node.sourceRange.start.offset)
 
@@ -65,7 +61,7 @@ def _end(node: Any) -> int:
 
 
 def _width(bits: Any) -> int | str:
-    top, bottom = _source(bits.left), _source(bits.right)
+    top, bottom = text_of(bits.left), text_of(bits.right)
     if top.isdigit() and bottom.isdigit():
         return int(top) - int(bottom) + 1
     return f"{top}+1".removesuffix("-1+1") if bottom == "0" else f"{top}-({bottom})+1"
@@ -145,7 +141,7 @@ class _Rewriter:
         ranges = nodes_in(kind, _Kind.SimpleRangeSelect)
         width = _width(ranges[0]) if ranges else 1
         shadows = ", ".join(f"{name}_shadow" for name in names)
-        bits = "".join(f"[{_source(each)}] " for each in ranges)
+        bits = "".join(f"[{text_of(each)}] " for each in ranges)
         lines = [f"{_KEEP_REGISTER} reg {bits}{shadows};"]
         lines.append(f"wire {', '.join(f'{name}_{UPSET}' for name in names)};")
         for name in names:
@@ -179,8 +175,8 @@ class _Rewriter:
 
     def _loop(self, loop: Any) -> str:
         """Give each turn a bit of a vector. One more bit, at 0, serves a loop with no turns."""
-        variable, first = loop.identifier.valueText, _source(loop.initialExpr)
-        step, limit = _source(loop.iterationExpr.right.right), _source(loop.stopExpr.right)
+        variable, first = loop.identifier.valueText, text_of(loop.initialExpr)
+        step, limit = text_of(loop.iterationExpr.right.right), text_of(loop.stopExpr.right)
         limit += " + 1" * (loop.stopExpr.kind == _Kind.LessThanEqualExpression)
         index = variable
         if (first, step) != ("0", "1"):

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from curvesmith.studies.papers.measuring import ONE_RECIPE, area, cycles, operation_cycles
 from curvesmith.studies.papers.rows import Origin, Paper, Row
+from curvesmith.studies.papers.signatures import OTBN_CYCLES
 
 _PRESET = "p256-secure"
 _MOST_CYCLES, _MOST_LUTS = 70_000, 16_000
-_OTBN_CYCLES = {"ecdsa_sign": 704_126, "ecdsa_verify": 420_220}
 _OTBN = "OpenTitan's OTBN, a programmable core with its own defences, as its authors report it."
 
 _UNDEFENDED: dict[str, object] = {
@@ -34,7 +34,7 @@ def preset() -> Iterator[Row]:
     table = "With every defence"
     yield Row(table, "mul, cycles", None, cycles(_PRESET))
     for name in ("ecdh", "ecdsa_sign", "ecdsa_verify"):
-        theirs = _OTBN_CYCLES.get(name)
+        theirs = OTBN_CYCLES.get(name)
         yield Row(
             table,
             f"{name}, cycles",

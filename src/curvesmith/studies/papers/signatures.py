@@ -52,6 +52,7 @@ _EDDSA_TARGETS = {
     "the seed": (("mul_base", "eddsa_commit", "eddsa_sign"), 15_000),
 }
 
+OTBN_CYCLES = {"ecdsa_sign": 704_126, "ecdsa_verify": 420_220}  # on P-256
 _DEFENDED = (
     ", as its authors report it. It also defends against side channels, which costs cycles, and "
     "these presets do not."
@@ -60,8 +61,7 @@ _OTBN = f"OpenTitan's OTBN, a programmable core{_DEFENDED}"
 _CALIPTRA = f"Caliptra's core{_DEFENDED}"
 # By curve and operation.
 _OPEN_CORES = {
-    ("P-256", "ecdsa_sign"): (704_126, _OTBN),
-    ("P-256", "ecdsa_verify"): (420_220, _OTBN),
+    **{("P-256", name): (cycles, _OTBN) for name, cycles in OTBN_CYCLES.items()},
     ("P-384", "ecdsa_sign"): (736_978, _CALIPTRA),
     ("P-384", "ecdsa_verify"): (960_404, _CALIPTRA),
 }
