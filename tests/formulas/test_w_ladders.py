@@ -161,7 +161,8 @@ def test_the_step_on_the_verilog(machine, m, digit, tmp_path):
         folder = editable(machine.preset(m), settings, tmp_path / str(bits))
         printed = succeed("make", "test", cwd=folder)
         assert "PASS" in printed
-        return int(re.search(r"(?s)generator.*?result 0 after (\d+) cycles", printed)[1])
+        results = re.sub(r"(?m)^  (Icarus will take|\d+%, about) .*\n", "", printed)  # progress
+        return int(re.search(r"generator\s+result 0 after (\d+) cycles", results)[1])
 
     step = bench_cycles(4) - bench_cycles(3)
     assert step == machine.step(m, digit) <= machine.published_step(m, digit)

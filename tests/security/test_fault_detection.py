@@ -130,10 +130,10 @@ def test_the_asic_flow_keeps_every_twin_and_shadow(tmp_path):
 
 @pytest.mark.long
 @pytest.mark.parametrize(
-    ("core", "operation"), [(TOY_PROTECTED, "mul"), (TOY_SECURE, "ecdsa_sign")]
+    ("core", "operation", "runs"), [(TOY_PROTECTED, "mul", 2000), (TOY_SECURE, "ecdsa_sign", 1000)]
 )
-def test_the_checks_survive_synthesis(core, operation):
-    assert_holds(campaign(core, operation=operation, netlist=True, runs=1000))
+def test_the_checks_survive_synthesis(core, operation, runs):
+    assert_holds(campaign(core, operation=operation, netlist=True, runs=runs))
 
 
 @pytest.mark.long
