@@ -157,12 +157,34 @@ def test_the_bench_passes_as_systemverilog(toy, tmp_path):
     assert "PASS" in succeed("vvp", "-N", tmp_path / "bench")
 
 
+# Icarus would outlast a shard on these presets' whole benches, which Verilator runs. It gets
+# operations that use every unit between them.
+ON_ICARUS = {
+    "multicurve": "ecdsa_sign p384_add secp256k1_add edwards25519_eddsa_commit",
+    "p256-secure": "ecdsa_sign",
+    "p256-tiny": "ecdsa_sign",
+}
+
+
 @pytest.mark.long
 @each_preset
 @pytest.mark.parametrize("simulator", ["icarus", "verilator"])
 def test_a_presets_own_test_passes(preset, simulator, tmp_path):
     folder = editable(preset, None, tmp_path / "a path with spaces")
-    assert "PASS" in succeed("make", "test", f"SIMULATOR={simulator}", cwd=folder)
+    chosen = ON_ICARUS.get(preset, "") if simulator == "icarus" else ""
+    options = f"SIMULATOR={simulator}", f"OPERATIONS={chosen}"
+    assert "PASS" in succeed("make", "test", *options, cwd=folder)
+
+
+@pytest.mark.parametrize("simulator", ["icarus", pytest.param("verilator", marks=pytest.mark.long)])
+def test_the_bench_runs_only_the_chosen_operations(simulator, tmp_path):
+    folder = editable("p256", {"curve": "toy-ec-p251"}, tmp_path)
+    test = "make", "test", f"SIMULATOR={simulator}"
+    printed = succeed(*test, "OPERATIONS=mul_base add", cwd=folder)  # `mul` begins one's name
+    assert set(re.findall(r"\d\] (\w+):", printed)) == {"mul_base", "add"} and "PASS" in printed
+    refused = attempt(*test, "OPERATIONS=add sign", cwd=folder)
+    assert refused.returncode != 0 and "no operation sign. It has: mul add" in refused.stdout
+    assert_own_test_fails(folder, "names no operation", *test[2:], "ONLY=+only:sign:")
 
 
 @each_toy

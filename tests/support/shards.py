@@ -18,7 +18,6 @@ GROUPS = {
     "promises": (2, ["cores/test_promises.py"]),
     "cores": (2, ["cores/"]),
     "folders": (4, ["emit/test_folder.py"]),
-    "tiny-bench": (1, ["emit/test_folder.py::test_a_presets_own_test_passes[icarus-p256-tiny]"]),
     "drivers": (1, ["emit/"]),
     "protocols": (2, ["software/"]),
     "psa": (1, ["psa/", "emit/test_firmware_builds.py", "examples/test_tls13.py"]),
