@@ -120,12 +120,18 @@ class HostPort:
                 bits, pattern = _without_pattern(part)
                 source, low = source_of(bits)
                 if source is number:
-                    found[low] = register[at : at + part.width] ^ pattern
+                    found[low] = register, register[at : at + part.width] ^ pattern
                 elif part.value is not None and before[register][at:][: part.width].value is None:
                     zeroed.append(register[at : at + part.width] ^ part)
         pieces: list[Term] = []
+        holder = None
         while (width := sum(piece.width for piece in pieces)) in found and width < (slot.bits or 1):
-            pieces.append(found[width])
+            # Storage changes register only between bytes. Where one bit of a byte is spare, the
+            # flag that says "too wide" is a copy of that bit, but no part of the value.
+            if width % 8 and found[width][0] is not holder:
+                break
+            holder, piece = found[width]
+            pieces.append(piece)
         # The core keeps as many random bits as it needs, and the formula holds for any.
         if not pieces or (width < (slot.bits or 1) and slot.type is not SlotType.RANDOM):
             raise UnprovedError(f"bit {width} of the slot {name} is not stored as it is written")
