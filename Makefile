@@ -35,7 +35,7 @@ test-long: tools
 	@shards="$(SHARDS)"; [ -n "$$shards" ] || shards=$$($(BIN)/python -m tests.support.shards) || exit; \
 	failed=; for shard in $$shards; do \
 	    echo "Shard $$shard"; \
-	    $(BIN)/pytest -n $(JOBS) --dist worksteal -m long --shard $$shard --resume --durations 5 \
+	    $(BIN)/pytest -n $(JOBS) --dist worksteal -m long --shard=$$shard --resume --durations 5 \
 	        || failed="$$failed $$shard"; \
 	done; \
 	[ -z "$$failed" ] || { echo "These shards failed:$$failed"; exit 1; }

@@ -35,6 +35,15 @@ def test_a_test_goes_to_the_longest_beginning_that_fits():
     assert dealt == {"promises-1": tests[:1], "cores-1": tests[1:2], "cores-2": tests[2:3]}
 
 
+@pytest.mark.long
+def test_make_runs_a_shard_that_is_named_like_a_folder():
+    make = "make", "--old-file=tools", f"BIN={Path(sys.executable).parent}", "test-long"
+    environment = {"PYTEST_ADDOPTS": "--collect-only -q"}
+    run = attempt(*make, "SHARDS=examples", "JOBS=0", cwd=ROOT, environment=environment)
+    assert run.returncode == 0 and "tests/examples/test_secure_boot.py" in run.stdout
+    assert "tests/cores/" not in run.stdout
+
+
 def test_a_resumed_run_skips_only_what_has_passed_on_the_same_source(tmp_path):
     (tmp_path / "test_some.py").write_text(TESTS)
 

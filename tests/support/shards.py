@@ -1,6 +1,7 @@
 """The long tests in named shards, each meant to take under 30 minutes on two cores.
 
-`pytest -m long --shard NAME` runs one, and `python -m tests.support.shards` lists them.
+`pytest -m long --shard=NAME` runs one, and `python -m tests.support.shards` lists them. Without the
+`=`, pytest takes a name such as `examples` for the folder, and does not load this option.
 """
 
 from collections import defaultdict
@@ -28,7 +29,7 @@ GROUPS = {
     "papers": (2, ["studies/"]),
     "manual": (3, ["examples/test_manual.py"]),
     "examples": (1, ["examples/", "plugins/"]),
-    "install": (1, ["test_install.py"]),
+    "install": (1, ["test_install.py", "test_long_command.py"]),
 }
 LONG_TESTS = pytest.StashKey[list[str]]()  # the ids of all that were collected, selected or not
 
