@@ -27,7 +27,6 @@ PAGES = {
     "docs/protocols.md": "Verified OK",
     "docs/security.md": "detected",
     "docs/several-curves.md": "Verified OK",
-    "docs/study.md": "P-256",
     "docs/superscalar.md": "genus2",
     "docs/tuning.md": "18,698",
     "docs/word-serial.md": "1,105,025",
@@ -55,6 +54,6 @@ def test_a_pages_commands_run(page, tmp_path):
         (tmp_path / "my-curve.toml").write_text(blocks(page, "toml")[0])
     if "KAS_ECC_CDH_PrimitiveTest.txt" in text:
         shutil.copy(cavp_path(), tmp_path / "KAS_ECC_CDH_PrimitiveTest.txt")
-    if "--target asic" in text or "benchmarks.study" in text:
+    if "--target asic" in text:
         real_library()
     assert PAGES[page] in run_page(page, tmp_path, leaving_out=ELSEWHERE)

@@ -95,6 +95,10 @@ class LeakageReport:
     def flagged(self) -> bool:
         return self.max_t > self.threshold
 
+    @property
+    def cycles_flagged(self) -> int:
+        return int((np.abs(self.t) > self.threshold).sum())
+
     def to_dict(self) -> dict[str, object]:
         """Return the JSON that `curvesmith leakage` prints."""
         return {
@@ -103,7 +107,7 @@ class LeakageReport:
             "traces": self.traces,
             "flagged": self.flagged,
             "cycles": len(self.t),
-            "cycles_flagged": int((np.abs(self.t) > self.threshold).sum()),
+            "cycles_flagged": self.cycles_flagged,
             "public_cycles": self.public_cycles,
             "control": self.control,
             "spa": self.spa.to_dict(),

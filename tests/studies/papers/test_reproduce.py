@@ -1,7 +1,7 @@
 import json
 import shutil
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pytest
@@ -9,7 +9,7 @@ import pytest
 import curvesmith
 from curvesmith.folder.manifest import Manifest
 from curvesmith.studies import reproduce
-from curvesmith.studies.papers import all_papers, compact, find_paper, ledger, measuring
+from curvesmith.studies.papers import all_papers, compact, find_paper, ledger, measuring, study
 from curvesmith.studies.papers.figures import Measurement, Result
 from curvesmith.studies.papers.findings import find
 from curvesmith.studies.papers.rows import Headline, Origin, Paper, Plot, Point, Row
@@ -237,6 +237,31 @@ def test_a_curve_is_drawn_and_its_stale_points_are_marked(papers, cores, tmp_pat
     assert "1 of the 2 points are stale" in page(summary) and picture.read_bytes() != current
 
 
+def test_rows_with_columns_share_a_line(papers, cores, tmp_path):
+    papers(
+        compact=[
+            Row("T", name, None, cores.figure(kind, name, value), column=kind, caveat=caveat)
+            for name, caveat in (("a", ""), ("b", "Unlike."))
+            for kind, value in (("cycles", 10), ("asic", 3))
+        ]
+    )
+    summary = tmp_path / "figures.md"
+    curvesmith.reproduce(output=summary)
+    assert "| What | cycles | asic | Core | Caveat |" in page(summary)
+    assert "| a | 10 | 3 | a1 |  |\n| b | 10 | 3 | b1 | 1 |" in page(summary)
+    cores.ids["b"] = "b2"
+    curvesmith.reproduce(output=summary, stale=True, synthesis=False)
+    assert "| b | 20 | 3 (stale) | b2 b1 | 1 |" in page(summary)
+
+
+def test_the_studys_picture_marks_stale_cores_and_needs_only_some():
+    entries = ledger.Ledger(FIGURES.with_suffix("") / "measurements.json").entries
+    found = [replace(find(row, entries), stale=False) for row in study.cores()]
+    one_stale = [replace(found[0], stale=True), *found[1:]]
+    only_cycles = [each for each in found if each.column == "Cycles"]
+    assert len({study.picture(each) for each in (found, one_stale, only_cycles)}) == 3
+
+
 def test_what_is_not_cached_is_named_and_not_run(papers, tmp_path, monkeypatch):
     monkeypatch.setenv("CURVESMITH_CACHE", str(tmp_path / "cache"))
     design, settings = TOY_LADDER
@@ -279,7 +304,7 @@ def test_a_figure_that_is_not_published_says_where_it_is_from(real_rows):
 
 
 def test_no_two_rows_have_one_label(real_rows):
-    labels = Counter((name, row.table, row.what) for name, row in real_rows)
+    labels = Counter((name, row.table, row.what, row.column) for name, row in real_rows)
     assert not [label for label, count in labels.items() if count > 1]
 
 
@@ -308,13 +333,15 @@ def test_every_stale_figure_in_the_manual_is_marked(copied):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("name", all_papers())
+@pytest.mark.parametrize("name", sorted(set(all_papers()) - {"leaks"}))  # all of which is synthesis
 def test_what_the_manual_calls_current_is_what_the_cores_do(name):
     """Areas take hours, so only `curvesmith reproduce` itself checks those."""
     (found,) = curvesmith.reproduce(name, synthesis=False).papers
-    assert found.rows and not found.wrong
+    rows = all_papers()[name].rows()
+    quick = [row for row in rows if not any(each.needs_synthesis for each in row.ours.measurements)]
+    assert len(found.rows) == len(quick) and not found.wrong
     entries = ledger.Ledger(FIGURES.with_suffix("") / "measurements.json").entries
-    today = {(row.table, row.what): row.ours for row in found.rows}
-    for stored in filter(None, (find(row, entries) for row in all_papers()[name].rows())):
+    today = {(row.table, row.what, row.column): row.ours for row in found.rows}
+    for stored in filter(None, (find(row, entries) for row in quick)):
         if not stored.stale:
-            assert today.get((stored.table, stored.what), stored.ours) == stored.ours, stored
+            assert today[stored.table, stored.what, stored.column] == stored.ours, stored

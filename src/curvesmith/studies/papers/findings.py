@@ -24,6 +24,7 @@ class Finding:
     origin: Origin
     cores: tuple[str, ...]  # the IDs of those that it was measured on
     stale: bool  # one of them is no longer what its design builds
+    column: str = ""
 
     @property
     def ratio(self) -> float | None:
@@ -88,4 +89,5 @@ def find(row: Row, entries: Mapping[str, Entry]) -> Finding | None:
         origin=row.origin,
         cores=tuple(dict.fromkeys(core_of.values())),
         stale=any(entry.stale for entry in used.values()),
+        column=row.column,
     )

@@ -12,7 +12,7 @@ from curvesmith.api.cores import CoreFolder
 from curvesmith.api.power import power
 from curvesmith.studies.papers.beside import AREA, CYCLES, TIME
 from curvesmith.studies.papers.figures import Figure, Measurement, Values
-from curvesmith.studies.papers.measuring import cycles, gates, on_core
+from curvesmith.studies.papers.measuring import cycles, energy, gates, on_core
 from curvesmith.studies.papers.rows import Headline, Origin, Paper, Row
 
 if TYPE_CHECKING:
@@ -109,9 +109,9 @@ def preset() -> Iterator[Row]:
     yield Row(_PRESET, what, 34.8, short["mhz"], origin=origin, at_least=True, caveat=caveat)
     *_, microwatts, microjoules = _PUBLISHED["change 2"]
     ours, caveat = _turns("the preset")["power"], f"{_LIBRARY} {_SHORT_RUN}"
-    energy = (ours * cycles(PRESET, _PAPERS_SCALAR) / 1e6).rounded(2)
+    used = (ours * cycles(PRESET, _PAPERS_SCALAR) / 1e6).rounded(2)
     yield Row(_PRESET, "Power at 1 MHz, µW", microwatts, ours, caveat=caveat)
-    yield Row(_PRESET, "Energy, µJ", microjoules, energy, caveat=caveat)
+    yield Row(_PRESET, "Energy, µJ", microjoules, used, caveat=caveat)
 
 
 def tuned_core(table: str) -> Iterator[Row]:
@@ -128,7 +128,7 @@ def tuned_core(table: str) -> Iterator[Row]:
     caveat = f"With glitches, the power is that of a core for {_POWER_BITS}-bit scalars."
     for prime, settings in (("wired", _PAPERS_SCALAR), ("loaded", loaded)):
         what = f"Energy with a {prime} prime, over that of `{PRESET}`"
-        ratio = _whole_run(TUNED, settings) / _whole_run(PRESET, _PAPERS_SCALAR)
+        ratio = energy(TUNED, settings) / energy(PRESET, _PAPERS_SCALAR)
         yield Row(table, f"{what}, without glitches", None, ratio.rounded(3), target=0.5)
         ratio = with_glitches(TUNED, settings) / with_glitches(PRESET, _PAPERS_SCALAR)
         yield Row(table, f"{what}, with glitches", None, ratio.rounded(3), caveat=caveat)
@@ -206,13 +206,6 @@ def _figures(variant: str) -> tuple[Figure, ...]:
     count = on_core("microcode", PRESET, _sized(variant, _SCALAR_BITS), compiled)["cycles"]
     microwatts = _turns(variant)["power"]
     return gates(PRESET, _sized(variant, _POWER_BITS))["ge"], count, microwatts, microwatts * count
-
-
-def _whole_run(design: str, settings: dict[str, object]) -> Figure:
-    def run(core: CoreFolder) -> Values:
-        return {"energy": power(core.path).energy_uj}
-
-    return on_core("energy", design, settings, run, needs_synthesis=True)["energy"]
 
 
 def _turns(variant: str, *, glitches: bool = True) -> Measurement:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from curvesmith.api.cores import CoreFolder, Settings, locate_core
+from curvesmith.api.power import power
 from curvesmith.emit.rtl.verilog import gather
 from curvesmith.measure.asic.report import measure_asic
 from curvesmith.measure.cycles import SEED, most_cycles
@@ -84,6 +85,15 @@ def gates(design: str, settings: Settings = None) -> Measurement:
         return {"ge": report.ge, "top_ge": report.top_ge, "mhz": report.fmax_mhz or 0}
 
     return on_core("asic", design, settings, run, needs_synthesis=True)
+
+
+def energy(design: str, settings: Settings = None) -> Figure:
+    """`power`'s estimate for a whole multiplication, in µJ."""
+
+    def run(core: CoreFolder) -> Values:
+        return {"energy": power(core.path).energy_uj}
+
+    return on_core("energy", design, settings, run, needs_synthesis=True)["energy"]
 
 
 def part_area(name: str, rtl: Callable[[], Rtl], target: str, *, every_recipe: bool = True) -> Area:

@@ -36,6 +36,9 @@ def render(
             lines += ["", f"**{entry.wrong}**"]
 
     can_draw = importlib.util.find_spec("matplotlib") is not None
+    if paper.picture and can_draw and any(found):
+        files[f"{name}.png"] = paper.picture([each for each in found if each])
+        lines += ["", f"![{paper.title}]({name}.png)"]
     for title, table in tabulate(
         each or row for row, each in zip(rows, found, strict=True)
     ).items():

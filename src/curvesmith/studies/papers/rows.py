@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from curvesmith.studies.papers.figures import Figure, Measurement
+
+if TYPE_CHECKING:
+    from curvesmith.studies.papers.findings import Finding
 
 
 class Origin(StrEnum):
@@ -50,6 +53,7 @@ class Row:
     paper: float | None  # None where there is nothing to compare with
     ours: Figure
     _: KW_ONLY
+    column: str = ""  # with one, the rows that have the same `what` share a line
     origin: Origin = Origin.PUBLISHED
     target: float | None = None  # the most that `ours` may be
     at_least: bool = False  # more is better instead, as for a clock rate
@@ -66,6 +70,7 @@ class Paper:
     summary: str  # a sentence or two of Markdown that hold for all of its tables
     tables: Sequence[Callable[[], Iterable[Row]]]
     plots: Mapping[str, Plot] = field(default_factory=dict)  # the tables that are drawn
+    picture: Callable[[Sequence[Finding]], bytes] | None = None  # a PNG, to stand above the tables
 
     @property
     def citation(self) -> str:

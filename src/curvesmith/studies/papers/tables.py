@@ -10,7 +10,6 @@ from curvesmith.studies.papers.findings import Finding
 from curvesmith.studies.papers.rows import Origin, Row
 
 _BESIDE = tuple(origin.capitalize() for origin in Origin)
-_COLUMNS = ("What", *_BESIDE, "Ours", "Ratio", "Target", "Core", "Caveat")
 
 
 def figure(value: float | None) -> str:
@@ -34,34 +33,37 @@ def target(row: Row | Finding) -> str:
 @dataclass
 class Table:
     caveats: list[str] = field(default_factory=list)  # the last column counts them from 1
-    _lines: list[dict[str, str]] = field(default_factory=list)
+    _lines: dict[str, dict[str, str]] = field(default_factory=dict)  # by what they show
+    _own_columns: list[str] = field(default_factory=list)
 
     def add(self, row: Row | Finding) -> None:
         """Add a finding, or a row that has none."""
         if row.caveat and row.caveat not in self.caveats:
             self.caveats.append(row.caveat)
-        line = {
-            "What": row.what,
+        if (column := row.column or "Ours") not in self._own_columns:
+            self._own_columns.append(column)
+        line = self._lines.setdefault(row.what, {"What": row.what, "Core": ""})
+        line |= {
             row.origin.capitalize(): figure(row.paper),
-            "Ours": "not measured",
+            column: "not measured",
             "Target": target(row),
             "Caveat": str(self.caveats.index(row.caveat) + 1) if row.caveat else "",
         }
         if isinstance(row, Finding):
-            line["Ours"] = ours(row)
+            line[column] = ours(row)
             line["Ratio"] = "" if row.ratio is None else f"{row.ratio:.2f}"
             line["Target"] += " MISSED" if row.missed else ""
-            line["Core"] = " ".join(row.cores)
-        self._lines.append(line)
+            line["Core"] = " ".join(dict.fromkeys([*line["Core"].split(), *row.cores]))
 
     @property
     def columns(self) -> list[str]:
-        return [name for name in _COLUMNS if any(line.get(name) for line in self._lines)]
+        names = ("What", *_BESIDE, *self._own_columns, "Ratio", "Target", "Core", "Caveat")
+        return [name for name in names if any(line.get(name) for line in self._lines.values())]
 
     @property
     def cells(self) -> list[list[str]]:
         columns = self.columns
-        return [[line.get(name, "") for name in columns] for line in self._lines]
+        return [[line.get(name, "") for name in columns] for line in self._lines.values()]
 
 
 def tabulate(rows: Iterable[Row | Finding]) -> dict[str, Table]:
