@@ -157,8 +157,8 @@ def test_the_bench_passes_as_systemverilog(toy, tmp_path):
     assert "PASS" in succeed("vvp", "-N", tmp_path / "bench")
 
 
-# Icarus would outlast a shard on these presets' whole benches, which Verilator runs. It gets
-# operations that use every unit between them.
+# On Icarus, these presets' whole benches would take most of a shard, or hours for `multicurve`. It
+# gets a few operations that use every unit, and Verilator runs them all.
 ON_ICARUS = {
     "multicurve": "ecdsa_sign p384_add secp256k1_add edwards25519_eddsa_commit",
     "p256-secure": "ecdsa_sign",
@@ -235,7 +235,8 @@ def test_a_wrong_cycle_count_fails_the_folders_own_test(tmp_path):
 
 def spoil_reads_during_writes(folder):
     """Make every RAM give garbage for a word that is being written: X, where there is X."""
-    memories = [name for name in Manifest.read(folder).memories if not name.endswith("word_ram")]
+    single_port = ("word_ram", "port_ram")  # their cores either read or write in a cycle
+    memories = [name for name in Manifest.read(folder).memories if not name.endswith(single_port)]
     for memory in memories:
         path = folder / "rtl" / f"{memory}.v"
         text = path.read_text()
