@@ -15,7 +15,7 @@ PAGES = {
     "docs/commands.md": '"status": "ok"',
     "docs/curve-files.md": "my-curve",
     "docs/ed25519.md": "Signature Verified Successfully",
-    "docs/exploring.md": "7,274",
+    "docs/exploring.md": "8,434",  # the cycles of the best design
     "docs/extending.md": "cases are right",
     "docs/genus2.md": '"secret"',
     "docs/integration.md": "| Software |",

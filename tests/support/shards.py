@@ -9,8 +9,8 @@ from collections import defaultdict
 import pytest
 
 # Each group's number of shards, and how its tests' ids begin after `tests/`. A test belongs to the
-# longest beginning that fits it. The sizes are estimates, for an empty cache: if a shard takes too
-# long, raise its group's number.
+# longest beginning that fits it. If a shard takes too long, raise its group's number. One test runs
+# on one core, so keep each under 20 minutes.
 GROUPS = {
     "walk": (1, ["walk/"]),
     "compiler": (1, ["algebra/", "catalog/", "compiler/", "design/"]),
