@@ -24,7 +24,7 @@ class Core(NamedTuple):
     @property
     def kind(self) -> tuple[str, str]:
         curve = load_curve(self.curve)
-        return curve.field.kind, f"genus {2 if curve.form in ('genus2', 'kummer') else 1}"
+        return curve.field.kind, f"genus {curve.genus}"
 
     @property
     def label(self) -> str:
