@@ -15,7 +15,7 @@ _COLOURS = {"binary": "#1f77b4", "prime": "#d95f02"}
 _MARKERS = {"genus 1": "o", "genus 2": "s"}
 
 
-class Core(NamedTuple):
+class Contender(NamedTuple):
     curve: str
     preset: str
     settings: dict[str, object]
@@ -53,23 +53,23 @@ _NO_SIGN = (
     "It gives the answer only up to its sign, and its prime is just under a power of two, which "
     "makes reduction almost free."
 )
-CORES = (
-    Core("B-163", "b233", {"units.malu.digit": 24}),
-    Core("g2-b83", "b233", {"units.malu.digit": 42, **_WINDOW}, _SPECIAL_CASES),
-    Core("secp160r1", "p256", {"units.modmul.digit": 23, **_NO_INVERTER}),
-    Core("g2-p81", "hecc81-lowpower", _LOW_POWER, f"{_SPECIAL_CASES} {_SMALL_DATAPATH}"),
-    Core("B-233", "b233", {"units.malu.digit": 18}),
-    Core(
+_CONTENDERS = (
+    Contender("B-163", "b233", {"units.malu.digit": 24}),
+    Contender("g2-b83", "b233", {"units.malu.digit": 42, **_WINDOW}, _SPECIAL_CASES),
+    Contender("secp160r1", "p256", {"units.modmul.digit": 23, **_NO_INVERTER}),
+    Contender("g2-p81", "hecc81-lowpower", _LOW_POWER, f"{_SPECIAL_CASES} {_SMALL_DATAPATH}"),
+    Contender("B-233", "b233", {"units.malu.digit": 18}),
+    Contender(
         "g2-b127", "b233", {"units.malu.digit": 32, **_WINDOW}, f"{_SPECIAL_CASES} {_LESS_SECURE}"
     ),
-    Core("P-256", "p256", {"units.modmul.digit": 16, **_NO_INVERTER}),
-    Core("curve25519", "x25519", {"units.modmul.digit": 16, **_NO_INVERTER}, _NO_SIGN),
-    Core("kummer-p127-gaudry-schost", "kummer127", {"units.modmul.digit": 32}, _NO_SIGN),
+    Contender("P-256", "p256", {"units.modmul.digit": 16, **_NO_INVERTER}),
+    Contender("curve25519", "x25519", {"units.modmul.digit": 16, **_NO_INVERTER}, _NO_SIGN),
+    Contender("kummer-p127-gaudry-schost", "kummer127", {"units.modmul.digit": 32}, _NO_SIGN),
 )
 
 
 def cores() -> Iterator[Row]:
-    for core in CORES:
+    for core in _CONTENDERS:
         design = core.preset, {"curve": core.curve, **core.settings, **_FLOW}
         mapped, count = gates(*design), cycles(*design)
         time = count / mapped["mhz"]
@@ -94,7 +94,7 @@ def picture(findings: Sequence[Finding]) -> bytes:
     found = {(each.what, each.column): each for each in findings}
 
     def spots(measure: str) -> Iterator[Spot]:
-        for core in CORES:
+        for core in _CONTENDERS:
             x, y = found.get((core.label, _AREA)), found.get((core.label, measure))
             field, genus = core.kind
             if x and y:
