@@ -187,6 +187,14 @@ def test_the_bench_runs_only_the_chosen_operations(simulator, tmp_path):
     assert_own_test_fails(folder, "names no operation", *test[2:], "ONLY=+only:sign:")
 
 
+def test_the_bench_sees_a_chosen_operations_answer_that_was_not_zeroized(tmp_path):
+    folder = editable("p256", {"curve": "toy-ec-p251"}, tmp_path)
+    bench = next(folder.glob("tb/*_tb.v"))
+    bench.write_text(re.sub(r"run\(COMMAND_ZEROIZE.*\n.*CYCLES.*", "", bench.read_text()))
+    printed = attempt("make", "test", "OPERATIONS=ecdsa_sign", cwd=folder).stdout
+    assert re.search(r"zeroize\n.*FAIL: .*an output word", printed)
+
+
 @each_toy
 def test_the_bench_shows_progress_and_knows_its_cycles(toy, tmp_path):
     folder = editable(*toy, tmp_path)
