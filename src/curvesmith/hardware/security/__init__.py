@@ -23,5 +23,5 @@ class SecuritySettings(Table):
     entropy_timeout: Annotated[int, Field(ge=1024, le=1 << 28)] = 65_536
     """With `entropy = "port"`, the cycles that a command may wait for all of its random bits."""
     masking: bool = False
-    """Keep scalars and secret results in two shares, and let no address follow a secret. It sets
-    `algorithm.blinding = "both"`."""
+    """Keep scalars and secret results in two shares, and let no address depend on a secret. It
+    sets `algorithm.blinding = "both"`."""

@@ -30,8 +30,8 @@ class StorageSettings(Table):
     """Hold the operands and loaded constants in the top module, outside the one that `report`
     measures."""
     multiplexers: Literal["tree", "chain"] = "tree"
-    """The shape of those that feed the units and the registers. In 4-input LUTs a chain is a
-    quarter smaller or more, and slower beyond four inputs. Only static issue reads it."""
+    """The shape of the multiplexers that feed the units and the registers. In 4-input LUTs a chain
+    is a quarter smaller or more, and slower beyond four inputs. Only static issue reads it."""
 
     def timing(self, value_bits: int) -> Storage:
         if self.kind == "registers":

@@ -15,15 +15,15 @@ from curvesmith.support.rounding import ceil_div
 
 class Settings(UnitSettings):
     digit: PositiveInt = 12
-    """Bits of the multiplier that it takes in a cycle."""
+    """Bits of one operand that a product takes in each cycle."""
     operation: Literal["a*b+c", "a*(b+d)+c"] = "a*b+c"
     """What it computes. `a*(b+d)+c` takes a cycle more, and saves additions."""
     width: PositiveInt | None = None
     """The bits of one unit. Units narrower than the field are chained sideways, and `count` counts
     them before that. By default, the field's."""
     lookahead: bool = False
-    """With a loaded polynomial, find each quotient digit beside the product and not after it: a
-    faster clock for digit^2 more AND-XOR cells. Only static issue reads it."""
+    """With a loaded polynomial, find each quotient digit in parallel with the product. That gives
+    a faster clock for digit^2 more AND-XOR cells. Only static issue reads it."""
 
     @property
     def has_d(self) -> bool:

@@ -19,7 +19,7 @@ def serial_product(site: Site, cycles: int) -> Instruction:
 
 class Settings(UnitSettings):
     digit: PositiveInt = 1
-    """Bits of the multiplier that it takes in a cycle."""
+    """Bits of one operand that a product takes in each cycle."""
     combined: bool = False
     """Its adders subtract too, so that the core needs no other unit."""
 

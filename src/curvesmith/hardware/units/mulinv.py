@@ -15,7 +15,7 @@ _PAPER_NAMES = {"w1": "inverse_digit", "w2": "digit"}
 
 class Settings(UnitSettings):
     digit: PositiveInt = 14
-    """Bits of the multiplier that it takes in a cycle. Also called `w2`."""
+    """Bits of one operand that a product takes in each cycle. Also called `w2`."""
     inverse_digit: PositiveInt = 3
     """Steps of the inversion in a cycle. Also called `w1`."""
     mac: bool = True

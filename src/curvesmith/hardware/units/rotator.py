@@ -1,4 +1,4 @@
-"""The adder of a normal basis, in which it squares for nothing."""
+"""The adder of a normal basis, which also squares at no cost."""
 
 from __future__ import annotations
 

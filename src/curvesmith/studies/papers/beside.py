@@ -10,14 +10,18 @@ from curvesmith.studies.papers.rows import Headline, Origin, Row
 CYCLES, TIME, AREA, BLOCK_RAMS = "Cycles", "Time", "Area", "Block RAMs"
 
 _SLICES = (
-    "The paper gives slices. A slice has two LUTs and two flip-flops, so its figure here is twice "
-    "its slices: a ceiling on what it used, and from another synthesizer."
+    "The paper gives slices, from another synthesizer. A slice has two LUTs and two flip-flops, so "
+    "we double the paper's figure. That is the most that its core can have used."
 )
-_BORROWED_SLICES = f"{_SLICES} It gives none for this curve, so these are for as many units."
+_BORROWED_SLICES = (
+    f"{_SLICES} The paper has no area for this design, so we take that of another with the same "
+    "number of units."
+)
 _OTHER_DEVICE = (
     "Our time is the cycles at the clock rate after routing on an ECP5-85F. The paper's is on a "
     "Virtex, which no open tool can time."
 )
+_OWN = "The target is a time that we set for the ECP5. It is longer than the paper's time."
 
 
 def beside_slices(
@@ -80,4 +84,4 @@ def routed_time(
         headline=Headline(preset, TIME),
     )
     if is_looser:
-        yield Row(table, f"{what}, µs against our own limit", None, time, target=limit)
+        yield Row(table, f"{what}, µs against our own limit", None, time, target=limit, caveat=_OWN)

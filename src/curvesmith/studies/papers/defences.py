@@ -66,7 +66,7 @@ PAPER = Paper(
     authors="",
     title="What the defences cost",
     summary="Every core here is [`p256-secure`](../security.md), with all of its defences or with "
-    "the others turned off. It has no table of the generator's multiples, so it signs more slowly "
-    "than `p256` even with no defence. " + ONE_RECIPE,
+    "only those that the row names. It has no table of the generator's multiples, so it signs more "
+    "slowly than `p256` even with no defence. " + ONE_RECIPE,
     tables=(preset, each_alone),
 )

@@ -40,8 +40,8 @@ PUBLISHED = {
     ("hessian", 233): (16_940, 33.1),
 }
 LADDER_CAVEAT = (
-    "The paper's figure is m - 1 of its ladder steps, and nothing else. Ours has the checks and "
-    "the recovery too."
+    "The paper counts only the ladder's m - 1 steps, for an m-bit field. We also count the checks "
+    "and the recovery of the result."
 )
 _TABLE_1_DIGIT = 11
 _TABLE_1_MODULES = {"PIPO": "pipo", "PISO": "gnb_piso", "SIPO": "gnb_sipo"}

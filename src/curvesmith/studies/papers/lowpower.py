@@ -90,7 +90,7 @@ _OF_THE_ORIGINAL = (
 )
 _SHORT_RUN = (
     f"Our area and power are of cores for {_POWER_BITS}-bit scalars, since all turns of the loop "
-    f"are alike. Our energy is that power over the cycles of an {_SCALAR_BITS}-bit scalar. A "
+    f"are alike. Our energy is that power times the time for an {_SCALAR_BITS}-bit scalar. A "
     "derived figure is the quotient of two that the paper prints."
 )
 _OVER_THE_AVERAGE = "The paper's is the quotient of two powers that it prints."

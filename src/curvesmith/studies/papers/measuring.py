@@ -16,7 +16,10 @@ from curvesmith.simulate import Rtl
 from curvesmith.studies.papers.figures import Figure, Measurement, Result, Values
 from curvesmith.support.cache import digest
 
-ONE_RECIPE = "Areas are by `-nowidelut` alone, which takes half the time; `report` may find fewer."
+ONE_RECIPE = (
+    "Each area is from one synthesis, with Yosys's `-nowidelut`. `report` also tries without that "
+    "option, so it may find fewer LUTs."
+)
 
 _TRIALS = 3
 _C_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)

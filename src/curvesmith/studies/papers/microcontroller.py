@@ -85,7 +85,7 @@ _MEAN = (
     f"The mean of {SAMPLES} scalars, with the input checks and the conversion. The paper does "
     f"not give its scalar's length; its timings fit {_PAPERS_BITS} bits at most."
 )
-_LUTS = "On `xc2v`, with LUT RAM counted. The paper's is its total less the CPU's 3,300."
+_LUTS = "On `xc2v`, with LUT RAM counted. We subtract the CPU's 3,300 LUTs from the paper's total."
 
 
 def operations() -> Iterator[Row]:

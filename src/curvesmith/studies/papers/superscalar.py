@@ -130,8 +130,8 @@ def programmable_area() -> Iterator[Row]:
 def figure_5() -> Iterator[Row]:
     table = "Figure 5: system types, genus 2 on one unit"
     caveat = (
-        "One scalar, from compiled firmware on the ARM. Input and output is the share of the "
-        "system's cycles beyond those of the same core running from its own microcode."
+        "One scalar, from compiled firmware on the ARM. We count as input and output every cycle "
+        "that the system takes more than the same core does when it runs from its own microcode."
     )
     for system, units, digit in _SYSTEMS:
         settings = _settings(units, {"dynamic.system": system, "units.malu.digit": digit})
