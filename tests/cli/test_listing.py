@@ -29,3 +29,4 @@ def test_the_presets_for_products_come_first_with_their_protocols():
 def test_the_listed_figures_are_the_stored_measurements():
     stored = json.loads(headlines.PATH.read_text())
     assert stored == current_headlines(), "run python -m benchmarks.headlines"
+    assert all(set(figures) == {"cycles", "lut", "dsp"} for figures in stored.values())

@@ -14,6 +14,7 @@ from curvesmith.studies.papers.rows import Origin, Paper, Row
 
 _PRESET = "p256-tiny"
 _CYCLES, _FPGA, _ASIC = "1. Cycles", "2. On an iCE40 UP5K", "3. In IHP's 130 nm cells"
+_SEVEN_SERIES = "4. On a Xilinx 7-series"
 
 _CRYPTECH = (
     "Cryptech's ecdhp256 (arx-research/cryptech a523724), which checks no input and takes 7,688 "
@@ -60,6 +61,13 @@ def in_standard_cells() -> Iterator[Row]:
     yield Row(_ASIC, "The same without the storage", None, energy["logic"], caveat=_FLIP_FLOPS)
 
 
+def on_a_seven_series() -> Iterator[Row]:
+    used = area(_PRESET, "xc7")
+    yield Row(_SEVEN_SERIES, "LUTs", None, used.lut)
+    yield Row(_SEVEN_SERIES, "DSP blocks", None, used.dsp)
+    yield Row(_SEVEN_SERIES, "Block RAMs", None, used.bram)
+
+
 def _logic(core: CoreFolder) -> Values:
     report = measure_asic(core.path, macros=True)
     return {"ge": report.ge, "bits": sum(report.memories.values()), "mhz": report.fmax_mhz or 0}
@@ -76,5 +84,5 @@ PAPER = Paper(
     authors="",
     title="P-256 on the smallest FPGA",
     summary="The preset is `p256-tiny`, on [the word-serial machine](../word-serial.md).",
-    tables=(all_cycles, on_an_ice40, in_standard_cells),
+    tables=(all_cycles, on_an_ice40, in_standard_cells, on_a_seven_series),
 )
