@@ -13,6 +13,8 @@ TEST_PACKAGES := $(DEMO_PACKAGES) chromium chromium-driver clang git iverilog ll
 TEST_PACKAGES += ghdl tcl
 # To run the C driver on small CPUs.
 TEST_PACKAGES += avr-libc gcc-arm-none-eabi gcc-avr gcc-riscv64-unknown-elf libsimavr-dev
+# For cocotb, which loads Python into the simulator as a shared library.
+TEST_PACKAGES += libpython3-dev
 # To build Mbed TLS with the PSA driver.
 TEST_PACKAGES += bzip2 cmake
 
